@@ -1,0 +1,30 @@
+# Ripplemake. `make help` lists the targets.
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
+
+include mk/build.mk
+include mk/packages.mk
+include mk/test.mk
+include mk/lint.mk
+
+PREFIX ?= /usr/local
+
+.PHONY: all demo install clean help
+
+all: $(COMMANDS) ## build the commands in build/bin
+
+demo: $(COMMANDS) ## build, and show the ten most-read articles in data/
+	@$(MAKE) -C examples/widefinder
+	@$(BUILD)/bin/rp-show --bar count examples/widefinder/out/hits.jsonl
+
+install: $(COMMANDS) ## copy the commands to PREFIX/bin (default /usr/local)
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install $(COMMANDS) "$(DESTDIR)$(PREFIX)/bin"
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+help: ## show this list
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14

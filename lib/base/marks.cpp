@@ -1,0 +1,220 @@
+// Highway compiles the kernels in this file once for each instruction set.
+#include "base/marks.h"
+
+#include <algorithm>
+#include <array>
+
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "base/marks.cpp"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace rp::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// 64 bytes of a text, of which those in `live` count.
+struct Stripe {
+  using Tag = hn::CappedTag<uint8_t, 64>;
+  const char* at;
+  uint64_t live;
+
+  template <class Test>
+  HWY_INLINE uint64_t where(const Test& test) const {
+    const Tag tag;
+    uint64_t bits = 0;
+    for (size_t lane = 0; lane < 64; lane += hn::Lanes(tag)) {
+      uint64_t part = 0;
+      hn::StoreMaskBits(tag, test(hn::LoadU(tag, reinterpret_cast<const uint8_t*>(at) + lane)),
+                        reinterpret_cast<uint8_t*>(&part));
+      bits |= part << lane;
+    }
+    return bits & live;
+  }
+  HWY_INLINE uint64_t equal(char byte) const {
+    return where([byte](auto bytes) HWY_ATTR { return hn::Eq(bytes, hn::Set(Tag(), byte)); });
+  }
+  // The bytes that are `byte` in the bits of `mask`.
+  HWY_INLINE uint64_t equal(uint8_t mask, uint8_t byte) const {
+    return where([=](auto bytes) HWY_ATTR {
+      return hn::Eq(hn::And(bytes, hn::Set(Tag(), mask)), hn::Set(Tag(), byte));
+    });
+  }
+};
+
+// Calls visit(stripe, index) on each 64 bytes, and lists the bits that it returns.
+template <class Visit>
+HWY_INLINE TextTraits for_each_stripe(std::string_view text, Offsets& list, Visit visit) {
+  constexpr size_t kSpan = 16384;  // Room for offsets is made for this many bytes at a time.
+  Buffer& out = list.storage();
+  out.clear();
+  uint64_t high = 0;
+  uint64_t backslashes = 0;
+  for (size_t start = 0; start < text.size(); start += kSpan) {
+    auto* to = reinterpret_cast<uint32_t*>(out.room(kSpan * sizeof(uint32_t)));
+    const size_t stop = std::min(text.size(), start + kSpan);
+    for (size_t at = start; at < stop; at += 64) {
+      const Stripe stripe{text.data() + at,
+                          stop - at >= 64 ? ~uint64_t{0} : (uint64_t{1} << (stop - at)) - 1};
+      high |= stripe.equal(0x80, 0x80);
+      backslashes |= stripe.equal('\\');
+      to = visit(stripe, at, to);
+    }
+    out.grow_to(reinterpret_cast<char*>(to));
+  }
+  return {high == 0, backslashes != 0};
+}
+
+// Writes the offsets of the set bits. It writes kUsual at a time, needed or not, because a loop
+// that ends at the true count is mispredicted once a stripe.
+template <int kUsual>
+HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
+  uint32_t* end = to + std::popcount(bits);
+  do {
+#pragma GCC unroll 8
+    for (int i = 0; i < kUsual; ++i) {
+      uint32_t offset = base + std::countr_zero(bits);
+      asm("" : "+r"(offset));  // Gathering these into a vector is slower than storing each.
+      *to++ = offset;
+      bits &= bits - 1;
+    }
+  } while (HWY_UNLIKELY(bits != 0));
+  return end;
+}
+
+TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& found) {
+  if (bytes.size() == 1) {
+    return for_each_stripe(text, found,
+                           [byte = bytes[0]](Stripe stripe, size_t at, uint32_t* to)
+                               HWY_ATTR { return list_bits<2>(stripe.equal(byte), at, to); });
+  }
+  std::array<char, 4> set{};
+  for (size_t i = 0; i < set.size(); ++i) set[i] = bytes[i % bytes.size()];
+  return for_each_stripe(text, found, [set](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
+    return list_bits<8>(
+        stripe.equal(set[0]) | stripe.equal(set[1]) | stripe.equal(set[2]) | stripe.equal(set[3]),
+        at, to);
+  });
+}
+
+TextTraits mark_lines(std::string_view text, Offsets& line_feeds, char first, uint64_t* firsts,
+                      char second, uint64_t* seconds) {
+  return for_each_stripe(text, line_feeds, [=](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
+    const uint64_t feeds = stripe.equal('\n');
+    const uint64_t first_bits = stripe.equal(first);
+    seconds[at / 64] = stripe.equal(second);
+    firsts[at / 64] = first_bits;
+    return list_bits<1>(feeds, at, to);
+  });
+}
+
+// Bit i of the result is the parity of bits 0 to i.
+HWY_INLINE uint64_t running_parity(uint64_t bits) {
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
+  for (int shift = 1; shift < 64; shift *= 2) bits ^= bits << shift;
+  return bits;
+#else
+  const hn::Full128<uint64_t> tag;
+  return hn::GetLane(hn::CLMulLower(hn::Set(tag, bits), hn::Set(tag, ~uint64_t{0})));
+#endif
+}
+
+// The bytes that a backslash escapes. `carry` is 1 if the first byte is escaped from before.
+HWY_INLINE uint64_t escaped_bytes(uint64_t backslashes, uint64_t& carry) {
+  uint64_t escaped = carry;
+  carry = 0;
+  for (backslashes &= ~escaped; backslashes != 0;) {
+    const uint64_t first = backslashes & -backslashes;
+    escaped |= first << 1;
+    carry = first >> 63;
+    backslashes &= ~(first | first << 1);
+  }
+  return escaped;
+}
+
+TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,
+                     uint64_t* string_stops) {
+  std::array<char, 4> ends{};
+  for (size_t i = 0; i < ends.size() && !key_ends.empty(); ++i) {
+    ends[i] = key_ends[i % key_ends.size()];
+  }
+  const uint64_t any_key = key_ends.empty() ? 0 : ~uint64_t{0};
+  const uint64_t every_key = key_ends.size() > ends.size() ? ~uint64_t{0} : 0;
+  uint64_t in_string = 0;  // The next four carry over from one stripe to the next.
+  uint64_t escape = 0;
+  uint64_t last_quotes = 0;
+  uint64_t last_ends = 0;
+  return for_each_stripe(
+      text, events, [=](Stripe stripe, size_t at, uint32_t* to) mutable HWY_ATTR {
+        uint64_t quotes = stripe.equal('"');
+        const uint64_t backslashes = stripe.equal('\\');
+        const uint64_t feeds = stripe.equal('\n');
+        const uint64_t stops = quotes | backslashes | stripe.equal(0xe0, 0);
+        uint64_t wanted_ends = stripe.equal(ends[0]) | stripe.equal(ends[1]) |
+                               stripe.equal(ends[2]) | stripe.equal(ends[3]) | every_key;
+        if (HWY_UNLIKELY((backslashes | escape) != 0)) {
+          quotes &= ~escaped_bytes(backslashes, escape);
+          wanted_ends = ~uint64_t{0};  // An escape can spell any last character of a key.
+        }
+        uint64_t inside = running_parity(quotes) ^ in_string;
+        for (uint64_t open = inside & feeds; HWY_UNLIKELY(open != 0); open = inside & feeds) {
+          inside ^= -(open & -open);
+        }
+        in_string = -(inside >> 63);
+        // An escape of six bytes may have started in the last stripe.
+        wanted_ends |= last_ends == ~uint64_t{0} ? 0x1f : 0;
+        const uint64_t after_quote = quotes << 1 | last_quotes >> 63;
+        const uint64_t after_end = wanted_ends << 2 | last_ends >> 62;
+        last_quotes = quotes;
+        last_ends = wanted_ends;
+        const uint64_t colons = stripe.equal(':') & (after_end | ~after_quote) & any_key;
+        const uint64_t brackets = stripe.equal(0xdf, '[') | stripe.equal(0xdf, ']');
+        string_stops[at / 64] = stops;
+        return list_bits<6>(((brackets | colons) & ~inside) | feeds, at, to);
+      });
+}
+
+}  // namespace rp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+
+// Highway's own dispatch is in libhwy.so, which in version 1.0 spends 3 ms calibrating a timer when
+// it loads: longer than many jobs take.
+#if HWY_ARCH_X86_64
+#define RP_BEST(kernel)                                                                      \
+  (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") ? N_AVX3::kernel \
+   : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")                        \
+       ? N_AVX2::kernel                                                                      \
+       : HWY_STATIC_DISPATCH(kernel))
+#else
+#define RP_BEST(kernel) HWY_STATIC_DISPATCH(kernel)
+#endif
+
+namespace rp {
+
+TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& found) {
+  return RP_BEST(find_bytes)(text, bytes, found);
+}
+
+TextTraits mark_lines(std::string_view text, Offsets& line_feeds, char first, Marks& firsts,
+                      char second, Marks& seconds) {
+  const TextTraits traits = RP_BEST(mark_lines)(
+      text, line_feeds, first, firsts.prepare(text.size()), second, seconds.prepare(text.size()));
+  firsts.seal(text.size());
+  seconds.seal(text.size());
+  return traits;
+}
+
+TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,
+                     Marks& string_stops) {
+  const TextTraits traits =
+      RP_BEST(mark_json)(text, key_ends, events, string_stops.prepare(text.size()));
+  string_stops.seal(text.size());
+  return traits;
+}
+
+}  // namespace rp
+#endif

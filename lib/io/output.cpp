@@ -1,0 +1,103 @@
+#include "io/output.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/error.h"
+#include "base/utf8.h"
+#include "io/signals.h"
+
+namespace rp {
+namespace {
+
+std::string temporary_name(const std::string& target) {
+  return join_path(parent_of(target),
+                   cat('.', base_name(target).substr(0, 200), '.', gettid(), kTemporarySuffix));
+}
+
+}  // namespace
+
+Output::Output(std::string path, OutputMode mode) : path_(std::move(path)) {
+  if (mode.hashed) hasher_.emplace();
+  if (path_ == "-") {
+    file_ = File::standard(STDOUT_FILENO, "standard output");
+    return;
+  }
+  if (!mode.verbatim) compressor_ = make_compressor(compression_named(path_));
+  struct stat old {};
+  const bool exists = stat(path_.c_str(), &old) == 0;
+  if (exists && !S_ISREG(old.st_mode)) {  // A device or a pipe.
+    file_ = File::open(path_, O_WRONLY);
+    return;
+  }
+  target_ = exists ? real_path(path_) : path_;
+  if (!exists) make_directories(parent_of(target_));
+  open_unnamed();
+  if (exists) fchmod(file_.descriptor(), old.st_mode & 0777);  // A private file stays private.
+}
+
+// A file without a name leaves nothing behind even after kill -9. NFS has none.
+void Output::open_unnamed() {
+  const int unnamed = open(parent_of(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (unnamed >= 0) {
+    file_ = File(unnamed, printable(path_));
+    return;
+  }
+  const std::string name = temporary_name(target_);
+  file_ = File::open(name, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, path_);
+  temporary_ = name;
+  remove_on_signal(temporary_);
+}
+
+Output::~Output() {
+  if (temporary_.empty()) return;
+  unlink(temporary_.c_str());
+  keep_on_signal(temporary_);
+}
+
+void Output::write(std::string_view bytes) {
+  if (!compressor_) return write_stored(bytes);
+  compressor_->write(bytes, false, [this](std::string_view packed) { write_stored(packed); });
+}
+
+void Output::write_stored(std::string_view bytes) {
+  if (hasher_) hasher_->update(bytes);
+  file_.write(bytes);
+}
+
+// Links the unnamed file: at the target if that is free, else under a name to rename from.
+void Output::give_name() {
+  const std::string self = cat("/proc/self/fd/", file_.descriptor());
+  const auto link_as = [&](const std::string& name) {
+    return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+  };
+  if (link_as(target_)) return;
+  temporary_ = temporary_name(target_);
+  remove_on_signal(temporary_);
+  unlink(temporary_.c_str());
+  if (!link_as(temporary_)) throw_errno(file_.name());
+}
+
+Written Output::commit() {
+  if (compressor_) {
+    compressor_->write("", true, [this](std::string_view packed) { write_stored(packed); });
+  }
+  if (!target_.empty() && temporary_.empty()) give_name();
+  file_.close();
+  if (!temporary_.empty()) {
+    if (rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno(file_.name());
+    keep_on_signal(temporary_);
+    temporary_.clear();
+  }
+  return {path_, stamp_of(target_).value_or(Stamp()), hasher_ ? hasher_->take() : Digest()};
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  Output output(path, {.verbatim = true});
+  output.write(bytes);
+  output.commit();
+}
+
+}  // namespace rp

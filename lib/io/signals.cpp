@@ -1,0 +1,44 @@
+#include "io/signals.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <mutex>
+
+namespace rp {
+namespace {
+
+std::array<std::atomic<const char*>, 1024> doomed;
+
+void replace(const char* from, const char* to) {
+  for (auto& slot : doomed) {
+    const char* expected = from;
+    if (slot.compare_exchange_strong(expected, to)) return;
+  }
+}
+
+extern "C" void tidy_and_die(int number) {
+  for (const auto& slot : doomed) {
+    if (const char* path = slot.load()) unlink(path);
+  }
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+}  // namespace
+
+void remove_on_signal(const std::string& path) {
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+      if (std::signal(number, tidy_and_die) == SIG_IGN) std::signal(number, SIG_IGN);
+    }
+  });
+  replace(nullptr, path.c_str());
+}
+
+void keep_on_signal(const std::string& path) { replace(path.c_str(), nullptr); }
+
+}  // namespace rp

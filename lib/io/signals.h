@@ -1,0 +1,13 @@
+// Tidying up when SIGINT, SIGTERM, SIGHUP or SIGPIPE ends the process.
+#pragma once
+
+#include <string>
+
+namespace rp {
+
+// The file is removed if a signal ends the process. `path` must stay unchanged, at its address,
+// until it is passed to keep_on_signal.
+void remove_on_signal(const std::string& path);
+void keep_on_signal(const std::string& path);
+
+}  // namespace rp

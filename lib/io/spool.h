@@ -1,0 +1,47 @@
+// Bytes that are written first and read later: in memory while they are few, then in a scratch
+// file.
+#pragma once
+
+#include "io/output.h"
+
+namespace rp {
+
+class Spool final : public Sink {
+ public:
+  explicit Spool(size_t memory = kMiB) : memory_(memory) {}
+
+  void write(std::string_view bytes) override;
+  uint64_t size() const { return size_; }
+  // The source stays valid when more is written, and when the spool is gone.
+  SourcePtr read(uint64_t begin = 0, uint64_t end = kToEnd) const;
+
+ private:
+  size_t memory_;
+  Buffer held_;
+  FilePtr file_;
+  uint64_t size_ = 0;
+};
+
+// Writes all that is left in `source` to `sink`.
+void copy_all(Source& source, Sink& sink);
+
+// Gathers small pieces of output into large writes.
+class Gatherer {
+ public:
+  explicit Gatherer(Sink& sink) : sink_(sink) {}
+  // Append whole records to this; what it held before may have been written.
+  Buffer& buffer() {
+    if (buffer_.size() >= 256 * kKiB) flush();
+    return buffer_;
+  }
+  void flush() {
+    if (!buffer_.empty()) sink_.write(buffer_.view());
+    buffer_.clear();
+  }
+
+ private:
+  Sink& sink_;
+  Buffer buffer_;
+};
+
+}  // namespace rp

@@ -1,0 +1,19 @@
+# Tests: doctest for lib/, and pytest for the commands and pipelines as users run them.
+
+test_PACKAGES := doctest-dev:doctest/doctest.h python3-pytest:py/pytest \
+  python3-pytest-xdist:py/xdist zstd:zstd mawk:mawk
+UNIT_TESTS := $(BUILD)/tests/unit
+UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.cpp))
+# The tests start their own makes, which must not join this one.
+PYTEST = env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL RP_BIN=$(abspath $(BUILD)/bin) \
+  $(PYTHON) -B -m pytest -q -n auto
+
+$(UNIT_OBJECTS): | test-packages
+$(UNIT_TESTS): $(UNIT_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK)
+
+.PHONY: test
+test: $(COMMANDS) $(UNIT_TESTS) | test-packages ## run the tests
+	@$(UNIT_TESTS)
+	@$(PYTEST) tests/commands tests/pipelines
