@@ -1,0 +1,266 @@
+// Access logs in the common and combined formats of Apache and nginx:
+//   [vhost] host logname user [timestamp] "request" status bytes "referer" "useragent" extra...
+// Only the timestamp and the quote after it make a line a log line. The rest is read as far as the
+// wanted fields need, and what is absent is null.
+#include <algorithm>
+
+#include "format/formats.h"
+#include "format/line_based.h"
+#include "record/number.h"
+#include "record/time.h"
+
+namespace rp {
+namespace {
+
+enum Column : size_t {
+  kVhost,
+  kHost,
+  kLogname,
+  kUser,
+  kTimestamp,
+  kMethod,
+  kPath,
+  kProtocol,
+  kStatus,
+  kBytes,
+  kReferer,
+  kUseragent,
+  kTime,
+  kFirstExtra
+};
+constexpr std::string_view kNames[] = {"vhost",   "host",      "logname",  "user",   "timestamp",
+                                       "method",  "path",      "protocol", "status", "bytes",
+                                       "referer", "useragent", "time"};
+
+// Which columns to read, and where in a row they go.
+struct Selection {
+  std::vector<int> slots;  // By column; -1 if it is not wanted.
+  bool client = false;     // Any of those before the timestamp.
+  size_t tail = 0;         // How many fields after the request.
+
+  explicit Selection(std::vector<int> by_column) : slots(std::move(by_column)) {
+    for (size_t column = 0; column < slots.size(); ++column) {
+      if (slots[column] < 0 || column == kTime) continue;
+      client = client || column < kTimestamp;
+      if (column >= kStatus) tail = column - kStatus + (column > kTime ? 0 : 1);
+    }
+  }
+};
+
+class ApacheDecoder final : public Decoder {
+ public:
+  ApacheDecoder(const Request& request, const Strings& names)
+      : names_(names),
+        wanted_(slots([&](size_t c) { return request.fields.slot_of(names[c]); })),
+        all_(slots([](size_t column) { return std::optional(column); })),
+        values_(names.size()) {}
+
+  void decode(const Block& block, Batch& batch) override {
+    text_ = block.text.data();
+    const TextTraits traits = mark_lines(block.text, feeds_, '"', quotes_, ' ', spaces_);
+    repair_.start(block.text, traits);
+    plain_ = !traits.backslash && !repair_.needed();
+    arena_ = &batch.arena;
+    for_each_line(block.text, feeds_, batch, [&](std::string_view text, uint32_t line) {
+      if (parse(text, wanted_, batch.start_row())) {
+        batch.add_row(text, line);
+      } else {
+        batch.reject(text, line, "not an access log line");
+      }
+    });
+  }
+
+  void members(const Row& row, Arena& arena, std::vector<Member>& members) override {
+    arena_ = &arena;
+    values_[kVhost] = {};
+    parse(row.text, all_, values_.data());
+    for (size_t c = 0; c < names_.size(); ++c) members.push_back({names_[c], values_[c]});
+  }
+
+ private:
+  template <class SlotOf>
+  std::vector<int> slots(const SlotOf& slot_of) const {
+    std::vector<int> slots;
+    for (size_t c = 0; c < names_.size(); ++c)
+      slots.push_back(static_cast<int>(slot_of(c).value_or(-1)));
+    return slots;
+  }
+
+  const char* next(const Marks& marks, const char* from, const char* end) const {
+    return std::min(text_ + marks.next(from - text_), end);
+  }
+
+  [[gnu::always_inline]] bool parse(std::string_view line, const Selection& selection, Value* row) {
+    const char* end = line.end();
+    const char* quote = next(quotes_, line.begin(), end);
+    std::string_view stamp;
+    constexpr size_t kUsual = sizeof "10/Oct/2000:13:55:36 -0700" - 1;
+    if (quote - line.begin() > std::ptrdiff_t{kUsual + 3} && quote[-2] == ']' &&
+        quote[-29] == '[' && quote[-26] == '/' && quote[-17] == ':') {
+      stamp = {quote - 2 - kUsual, kUsual};
+    } else {
+      stamp = find_timestamp(line);
+      if (stamp.empty()) return false;
+      quote = std::min(stamp.end() + 2, end);
+    }
+    const int* slots = selection.slots.data();
+    const auto set = [&](Column column, const auto& value) {
+      if (slots[column] >= 0) row[slots[column]] = value();
+    };
+    if (selection.client) read_client({line.begin(), stamp.begin() - 1}, slots, row);
+    set(kTimestamp, [&] { return text(stamp); });
+    set(kTime, [&] { return iso_time(stamp); });
+
+    const char* request = std::min(quote + 1, end);
+    const char* close = closing_quote(request, end);
+    const char* space = next(spaces_, request, close);
+    const char* path = std::min(space + 1, close);
+    const char* path_end = protocol_start({path, close});
+    set(kMethod, [&] { return space == close ? Value::null() : text({request, space}); });
+    set(kPath, [&] { return text({path, path_end}); });
+    set(kProtocol, [&] { return text({std::min(path_end + 1, close), close}); });
+    if (selection.tail > 0) read_tail({std::min(close + 1, end), end}, selection, row);
+    return true;
+  }
+
+  // The first valid time in brackets that stands between some client and the request.
+  static std::string_view find_timestamp(std::string_view line) {
+    constexpr size_t kLongest = 48;
+    for (size_t at = line.find(" ["); at != std::string_view::npos; at = line.find(" [", at + 1)) {
+      const size_t size = line.substr(at + 2, kLongest).find(']');
+      if (size == std::string_view::npos) continue;
+      const std::string_view after = line.substr(at + 3 + size);
+      if ((trim(after).empty() || after.starts_with(" \"")) &&
+          parse_log_time(line.substr(at + 2, size))) {
+        return line.substr(at + 2, size);
+      }
+    }
+    return {};
+  }
+
+  // A quote closes its field if it is not escaped and a space follows; `end` if none does.
+  const char* closing_quote(const char* from, const char* end) const {
+    for (const char* quote = next(quotes_, from, end);; quote = next(quotes_, quote + 1, end)) {
+      if (quote == end) return end;
+      const char* run = quote;
+      while (run[-1] == '\\') --run;
+      if ((quote - run) % 2 == 0 && (quote[1] == ' ' || quote + 1 == end)) return quote;
+    }
+  }
+
+  // The space before "HTTP/1.1", or the end.
+  static const char* protocol_start(std::string_view rest) {
+    constexpr std::string_view kMark = " HTTP/";
+    if (rest.size() >= 9 && rest.substr(rest.size() - 9).starts_with(kMark)) return rest.end() - 9;
+    const size_t space = rest.rfind(' ');
+    return space != std::string_view::npos && rest.substr(space).starts_with(kMark)
+               ? rest.begin() + space
+               : rest.end();
+  }
+
+  // The logname is nearly always "-", which tells a virtual host from a user name with a space.
+  void read_client(std::string_view client, const int* slots, Value* row) {
+    while (client.starts_with('\0')) client.remove_prefix(1);  // Left by truncating a live log.
+    words_.clear();
+    for (const char* at = client.begin(); at < client.end();) {
+      const char* stop = next(spaces_, at, client.end());
+      if (stop != at) words_.emplace_back(at, stop);
+      at = stop + 1;
+    }
+    while (words_.size() < 3) words_.emplace_back(client.end(), 0);
+    size_t logname = 1;
+    while (logname + 2 < words_.size() && words_[logname] != "-") ++logname;
+    if (logname == 2 && slots[kVhost] >= 0) row[slots[kVhost]] = text(words_[0]);
+    if (slots[kHost] >= 0) row[slots[kHost]] = text(words_[logname - 1]);
+    if (slots[kLogname] >= 0) row[slots[kLogname]] = text(words_[logname]);
+    if (slots[kUser] >= 0)
+      row[slots[kUser]] = text({words_[logname + 1].begin(), words_.back().end()});
+  }
+
+  void read_tail(std::string_view tail, const Selection& selection, Value* row) {
+    const char* at = tail.begin();
+    for (size_t field = 0, column = kStatus; field < selection.tail; ++field, ++column) {
+      if (column == kTime) ++column;
+      while (at < tail.end() && *at == ' ') ++at;
+      const bool quoted = at < tail.end() && *at == '"';
+      if (quoted) ++at;
+      const char* stop = quoted ? closing_quote(at, tail.end()) : next(spaces_, at, tail.end());
+      if (const int slot = selection.slots[column]; slot >= 0)
+        row[slot] = tail_value(column, {at, stop});
+      at = std::min(stop + 1, tail.end());
+    }
+  }
+
+  Value tail_value(size_t column, std::string_view field) {
+    if (column == kReferer || column == kUseragent) return text(field);
+    const Value cell = typed_cell(field);
+    if (cell.is_number()) return cell;
+    return column >= kFirstExtra ? text(field) : Value::null();
+  }
+
+  Value text(std::string_view field) {
+    if (field.size() <= 1 && (field.empty() || field[0] == '-')) return Value::null();
+    return Value::string(plain_ ? field : clean(field));
+  }
+
+  // Undoes \" and \\, and spells out stray bytes.
+  std::string_view clean(std::string_view field) {
+    if (field.find('\\') != std::string_view::npos) {
+      char* const begin = arena_->allocate(field.size());
+      char* to = begin;
+      for (const char* at = field.begin(); at != field.end(); ++at) {
+        if (*at == '\\' && at + 1 != field.end() && (at[1] == '"' || at[1] == '\\')) ++at;
+        *to++ = *at;
+      }
+      field = {begin, to};
+    }
+    return repair_(field, *arena_);
+  }
+
+  Value iso_time(std::string_view stamp) {
+    if (stamp != last_stamp_) {
+      last_stamp_ = stamp;
+      last_seconds_ = parse_log_time(stamp);
+    }
+    if (!last_seconds_) return Value::null();
+    char* to = arena_->allocate(kIsoTimeSize);
+    write_iso_time(*last_seconds_, to);
+    return Value::string({to, kIsoTimeSize});
+  }
+
+  Strings names_;
+  Selection wanted_;
+  Selection all_;
+  std::vector<Value> values_;
+  std::vector<std::string_view> words_;
+  std::string last_stamp_;
+  std::optional<int64_t> last_seconds_;
+
+  // About the current block.
+  const char* text_ = nullptr;
+  Offsets feeds_;
+  Marks quotes_;
+  Marks spaces_;
+  TextRepair repair_;
+  bool plain_ = true;
+  Arena* arena_ = nullptr;
+};
+
+LayoutPtr layout(const Options& options, std::string_view /*head*/, bool /*whole*/) {
+  Strings names(std::begin(kNames), std::end(kNames));
+  for (const auto& list : options.all("extra")) {
+    for (const auto& name : split_field_list(repair_utf8(list))) {
+      if (name.empty() || std::find(names.begin(), names.end(), name) != names.end()) {
+        throw UsageError("extra fields need names of their own, and '", name, "' is none");
+      }
+      names.push_back(name);
+    }
+  }
+  return std::make_shared<LineLayout<ApacheDecoder, Strings>>(names);
+}
+
+}  // namespace
+
+const Format kApache = {.name = "apache", .aliases = "nginx", .lenient = true, .layout = layout};
+
+}  // namespace rp

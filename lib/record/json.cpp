@@ -1,0 +1,120 @@
+#include "record/json.h"
+
+#include <simdjson.h>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/utf8.h"
+#include "record/number.h"
+
+namespace rp {
+namespace {
+
+static_assert(kPadding >= simdjson::SIMDJSON_PADDING);
+
+simdjson::simdjson_result<simdjson::dom::element> parse(std::string_view text) {
+  thread_local simdjson::dom::parser parser;
+  if (parser.capacity() < text.size() && parser.allocate(text.size(), kMaxDepth + 1) != 0) {
+    throw std::bad_alloc();
+  }
+  return parser.parse(text.data(), text.size(), false);
+}
+
+const char* skip_value(const char* at, const char* end) {
+  for (int depth = 0; at != end;) {
+    if (depth == 0 && (*at == ',' || *at == '}' || *at == ']')) break;
+    if (*at == '{' || *at == '[') ++depth;
+    if (*at == '}' || *at == ']') --depth;
+    at = *at == '"' ? skip_json_string(at, end) : at + 1;
+  }
+  return at;
+}
+
+}  // namespace
+
+std::string_view json_problem(std::string_view text) {
+  switch (parse(text).error()) {
+    case simdjson::SUCCESS:
+      return "";
+    case simdjson::NUMBER_ERROR:  // simdjson also refuses valid integers of more than 64 bits.
+      return nlohmann::json::accept(text) ? "" : "malformed JSON number";
+    case simdjson::UTF8_ERROR:
+      return "not valid UTF-8";
+    case simdjson::UNCLOSED_STRING:
+      return "a JSON string is not closed";
+    case simdjson::STRING_ERROR:
+      return "bad escape in a JSON string";
+    case simdjson::UNESCAPED_CHARS:
+      return "control character in a JSON string";
+    case simdjson::DEPTH_ERROR:
+      return kTooDeep;
+    default:
+      return "not one complete JSON value";
+  }
+}
+
+std::optional<std::string_view> decode_json_string(std::string_view token, Arena& arena) {
+  std::string_view decoded;
+  if (parse(token).get(decoded) != simdjson::SUCCESS) return std::nullopt;
+  return arena.copy(decoded);
+}
+
+const char* skip_json_string(const char* at, const char* end) {
+  while (++at < end) {
+    if (*at == '"') return at + 1;
+    if (*at == '\\') ++at;
+  }
+  return end;
+}
+
+Value json_value(std::string_view text, Arena& arena) {
+  text = trim(text);
+  switch (text[0]) {
+    case '{':
+      return Value::with_text(Kind::kObject, text);
+    case '[':
+      return Value::with_text(Kind::kArray, text);
+    case '"':
+      return Value::string(text.find('\\') == std::string_view::npos
+                               ? text.substr(1, text.size() - 2)
+                               : decode_json_string(text, arena).value_or(""));
+    case 't':
+    case 'f':
+      return Value::boolean(text[0] == 't');
+    case 'n':
+      return Value::null();
+    default:
+      if (const Value number = typed_cell(text); number.is_number()) return number;
+      throw Error("the number ", text, " is out of range");
+  }
+}
+
+void json_members(const Value& container, Arena& arena, std::vector<Member>& members) {
+  const std::string_view inside = trim(container.text().substr(1, container.size - 2));
+  for (const char* at = inside.begin(); at < inside.end(); ++at) {
+    std::string_view name;
+    if (container.kind == Kind::kObject) {
+      const char* key = std::find(at, inside.end(), '"');
+      at = skip_json_string(key, inside.end());
+      name = json_value({key, at}, arena).text();
+      at = std::find(at, inside.end(), ':') + 1;
+    }
+    const char* value = at;
+    at = skip_value(at, inside.end());
+    members.push_back({name, json_value({value, at}, arena)});
+  }
+}
+
+void append_json_object(Buffer& out, const std::vector<Member>& members) {
+  char separator = '{';
+  for (const auto& [name, value] : members) {
+    if (value.kind == Kind::kMissing) continue;
+    out.append(std::exchange(separator, ','));
+    append_json_string(out, name);
+    out.append(':');
+    append_json(out, value);
+  }
+  out.append(separator == '{' ? "{}" : "}");
+}
+
+}  // namespace rp

@@ -1,0 +1,66 @@
+#include "scan/job_record.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/utf8.h"
+
+namespace rp {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stamp, size, inode, modified, changed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, bytes, kept, filtered, set_aside)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PieceTally, lines, parsed, set_aside, first_line, first_reason)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FieldReport, records, unseen, seen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, counts, fields, pieces)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobFailure, message, input_changed)
+
+void to_json(nlohmann::json& json, const Digest& digest) { json = digest.hex(); }
+void from_json(const nlohmann::json& json, Digest& digest) {
+  digest = Digest::parse(json.get<std::string>()).value_or(Digest());
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Written, path, stamp, digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobRecord, outputs, tally, started, elapsed, peak_memory, host)
+
+namespace {
+
+template <class Stored>
+std::optional<Stored> load_json(const std::string& path) {
+  const auto text = read_file(path);
+  try {
+    return text ? std::optional(nlohmann::json::parse(*text).get<Stored>()) : std::nullopt;
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
+void save_json(const std::string& path, const nlohmann::json& json) {
+  write_file(path, json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+}
+
+}  // namespace
+
+// Stored paths are relative to the run directory, so that a stage directory can move.
+std::optional<JobRecord> JobRecord::load(const JobFiles& files) {
+  auto record = load_json<JobRecord>(files.record());
+  if (!record) return std::nullopt;
+  for (Written& output : record->outputs)
+    output.path = join_path(parent_of(files.list), output.path);
+  return record;
+}
+
+void JobRecord::save(const JobFiles& files) const {
+  JobRecord stored = *this;
+  const std::string directory = parent_of(files.list) + '/';
+  for (Written& output : stored.outputs) {
+    if (output.path.starts_with(directory)) output.path.erase(0, directory.size());
+  }
+  save_json(files.record(), stored);
+}
+
+std::optional<JobFailure> JobFailure::load(const JobFiles& files) {
+  return load_json<JobFailure>(files.failure());
+}
+
+void JobFailure::save(const JobFiles& files) const { save_json(files.failure(), *this); }
+
+}  // namespace rp
