@@ -1,0 +1,116 @@
+#include "cli/filter.h"
+
+#include <sys/resource.h>
+#include <sys/utsname.h>
+
+#include "base/clock.h"
+
+namespace rp {
+namespace {
+
+OptionSpecs filter_options() {
+  OptionSpecs all = reading_options();
+  all.insert(
+      all.end(),
+      {
+          {"rejects", 0, Arity::kOne, "FILE", "list the records set aside in FILE, as JSON lines"},
+          {"parse", 0, Arity::kFlag, "",
+           "check records in full and write them as JSON, as after rp-parse"},
+          {"files-from", 0, Arity::kOne, "LIST",
+           "read the inputs named in LIST: paths, or lines from rp-split"},
+          {"range", 0, Arity::kOne, "OFFSET+LENGTH",
+           "read only this range, as printed by rp-split"},
+          {"part", 0, Arity::kOne, "K/N", "read only the K-th of N slices of each input"},
+          {"output", 'o', Arity::kOne, "FILE",
+           "write FILE, whole or not at all; .zst and .gz compress"},
+          {"jobs", 'j', Arity::kOne, "N", "use N threads (default: every core)"},
+          {"memory", 0, Arity::kOne, "SIZE",
+           "spill to $TMPDIR past this much memory (default 384M)"},
+          {"job", 0, Arity::kOne, "LIST",
+           "run as a pipeline's job: read LIST's inputs, leave a record beside it"},
+      });
+  return all;
+}
+
+}  // namespace
+
+Filter::Filter(Arguments& arguments)
+    : options(arguments.options), operands(arguments.operands), started_(microseconds_now()) {
+  if (const auto list = options.find("job")) job_ = JobFiles{*list};
+}
+
+Pieces Filter::pieces() const {
+  Pieces pieces;
+  for (const auto& path : operands) pieces.push_back(Piece::whole(path));
+  const auto list = job_ ? job_->list : options.find("files-from");
+  if (list) {
+    for (Piece& piece : read_piece_list(*list)) pieces.push_back(std::move(piece));
+  } else if (pieces.empty()) {
+    pieces.push_back(Piece::whole("-"));
+  }
+  if (options.has("range") && (options.has("part") || pieces.size() != 1)) {
+    throw UsageError("--range takes one input, and no --part");
+  }
+  for (Piece& piece : pieces) {
+    if (piece.is_slice() && (options.has("range") || options.has("part"))) {
+      throw UsageError("the list holds ranges already, so --range and --part cannot be added");
+    }
+    if (const auto range = options.find("range")) piece.range = Range::parse(*range);
+    if (const auto part = options.find("part")) piece.part = Part::parse(*part);
+  }
+  return pieces;
+}
+
+Reader& Filter::reader() {
+  if (!reader_) {
+    return reader_.emplace(options, pieces(), job_ ? job_->rejects() : options.text("rejects"),
+                           job_.has_value());
+  }
+  return *reader_;
+}
+
+Output& Filter::output() {
+  if (!output_)
+    return output_.emplace(options.text("output", "-"), OutputMode{.hashed = job_.has_value()});
+  return *output_;
+}
+
+void Filter::finish() {
+  JobRecord record{.started = started_};
+  if (output_) record.outputs.push_back(output_->commit());
+  if (!job_) return;
+  if (reader_) record.tally = reader_->ledger().tally();
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  utsname system{};
+  uname(&system);
+  record.elapsed = microseconds_now() - started_;
+  record.peak_memory = usage.ru_maxrss * kKiB;
+  record.host = system.nodename;
+  record.save(*job_);
+}
+
+void Filter::fail(const JobFailure& failure) const {
+  try {
+    if (job_) failure.save(*job_);
+  } catch (const Error&) {  // The failure itself is what the user needs to read.
+    return;
+  }
+}
+
+int run_filter(Command command, int argc, char** argv, const std::function<void(Filter&)>& body) {
+  command.shared_options = filter_options();
+  return run_command(command, argc, argv, [&](Arguments& arguments) {
+    Filter filter(arguments);
+    try {
+      body(filter);
+      filter.finish();
+    } catch (const std::exception& error) {
+      filter.fail({error.what(), dynamic_cast<const InputChanged*>(&error) != nullptr});
+      throw;
+    }
+    return 0;
+  });
+}
+
+}  // namespace rp

@@ -1,0 +1,39 @@
+// What the filters share: their inputs, their output, and their duties as jobs of a pipeline.
+#pragma once
+
+#include "cli/command.h"
+#include "scan/job_record.h"
+#include "scan/reader.h"
+
+namespace rp {
+
+class Filter {
+ public:
+  explicit Filter(Arguments& arguments);
+
+  // A command may take operands and add options until it asks for the reader.
+  Options& options;
+  Strings& operands;
+
+  Reader& reader();
+  // Standard output or -o. It is committed when the command has succeeded.
+  Output& output();
+
+  // Commits the output and, in a job, writes its record.
+  void finish();
+  // In a job, leaves the reason for the pipeline.
+  void fail(const JobFailure& failure) const;
+
+ private:
+  Pieces pieces() const;
+
+  std::optional<JobFiles> job_;
+  int64_t started_;
+  std::optional<Reader> reader_;
+  std::optional<Output> output_;
+};
+
+// Like run_command(), with the options of every filter added.
+int run_filter(Command command, int argc, char** argv, const std::function<void(Filter&)>& body);
+
+}  // namespace rp

@@ -1,0 +1,13 @@
+// The text of --help.
+#pragma once
+
+#include "cli/command.h"
+
+namespace rp {
+
+// The command's own, the shared ones, --help and --version.
+OptionSpecs all_options(const Command& command);
+
+std::string help_text(const Command& command);
+
+}  // namespace rp

@@ -1,0 +1,11 @@
+// Records for people and spreadsheets.
+#pragma once
+
+#include "scan/reader.h"
+
+namespace rp {
+
+// Writes a table, or as --bar, --csv, --tsv or --json say. The reader must check records in full.
+void show(Reader& reader, const Options& options, Sink& out);
+
+}  // namespace rp
