@@ -1,0 +1,87 @@
+"""Runs one job's contenders in turn, round after round, and checks their answers."""
+
+import shutil
+import statistics
+from pathlib import Path
+
+from bench import shell
+from bench.inputs import Cache
+from bench.model import Contender, Failure, Result, Row
+
+Outcome = tuple[Result, Result] | Failure
+
+
+class Lane:
+    """A contender's scratch directory, and what its runs have shown."""
+
+    def __init__(self, contender: Contender, directory: Path) -> None:
+        self._contender = contender
+        self._directory = directory
+        self._runs: list[tuple[float, float]] = []
+        self._answer: object = None
+        self._failure: Failure | None = None
+
+    def run(self, last: bool) -> None:
+        if self._failure:
+            return
+        try:
+            self._measure()
+            if last:
+                self._answer = self._contender.answer(self._directory)
+                if not self._answer:
+                    raise Failure("the answer is empty")
+        except (Failure, OSError, ValueError, KeyError) as error:
+            self._failure = Failure(f"{self._contender.name}: {error}")
+        if last or self._failure or self._contender.change is None:
+            shutil.rmtree(self._directory)
+
+    def _measure(self) -> None:
+        contender, directory = self._contender, self._directory
+        if not directory.exists():
+            directory.mkdir(parents=True)
+            shell.run(shell.bash(contender.setup), directory)
+        if contender.change is not None:
+            shell.run(shell.bash(contender.change), directory, ROUND=str(len(self._runs) + 1))
+        self._runs.append(shell.timed(contender.command, directory))
+
+    def answer(self) -> object:
+        if self._failure:
+            raise self._failure
+        return self._answer
+
+    def result(self) -> Result:
+        answer = self.answer()
+        seconds, megabytes = zip(*self._runs[1:])  # The first run is the warm-up.
+        return Result(statistics.median(seconds), max(megabytes), answer)
+
+
+def judge(row: Row, lanes: dict[Contender, Lane]) -> Outcome:
+    pairs = [(side, side.witness) for side in (row.ours, row.peer) if side.witness]
+    if not row.ours.witness:
+        pairs.append((row.ours, row.peer))
+    try:
+        for side, other in pairs:
+            if lanes[side].answer() != lanes[other].answer():
+                return Failure(f"the answers of {side.name} and {other.name} differ")
+        return lanes[row.ours].result(), lanes[row.peer].result()
+    except Failure as failure:
+        return failure
+
+
+def run_job(rows: list[Row], cache: Cache, work: Path, runs: int) -> list[Outcome]:
+    """Gives each row's outcome. A contender that is in several rows is measured once."""
+    # Ours go first: where one changes the input, the others then read the same.
+    timed = list(dict.fromkeys([row.ours for row in rows] + [row.peer for row in rows]))
+    witnesses = [side.witness for side in timed if side.witness]
+    lanes = {side: Lane(side, work / str(n)) for n, side in enumerate(timed + witnesses)}
+    try:
+        cache.provide({source for side in lanes for source in side.inputs})
+    except Failure as failure:
+        return [failure] * len(rows)
+    shutil.rmtree(work, ignore_errors=True)
+    for remaining in range(runs, -1, -1):
+        for side in timed:
+            lanes[side].run(last=remaining == 0)
+    for side in set(witnesses) - set(timed):
+        lanes[side].run(last=True)
+    return [judge(row, lanes) for row in rows]
