@@ -146,34 +146,33 @@ TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& 
   uint64_t escape = 0;
   uint64_t last_quotes = 0;
   uint64_t last_ends = 0;
-  return for_each_stripe(
-      text, events, [=](Stripe stripe, size_t at, uint32_t* to) mutable HWY_ATTR {
-        uint64_t quotes = stripe.equal('"');
-        const uint64_t backslashes = stripe.equal('\\');
-        const uint64_t feeds = stripe.equal('\n');
-        const uint64_t stops = quotes | backslashes | stripe.equal(0xe0, 0);
-        uint64_t wanted_ends = stripe.equal(ends[0]) | stripe.equal(ends[1]) |
-                               stripe.equal(ends[2]) | stripe.equal(ends[3]) | every_key;
-        if (HWY_UNLIKELY((backslashes | escape) != 0)) {
-          quotes &= ~escaped_bytes(backslashes, escape);
-          wanted_ends = ~uint64_t{0};  // An escape can spell any last character of a key.
-        }
-        uint64_t inside = running_parity(quotes) ^ in_string;
-        for (uint64_t open = inside & feeds; HWY_UNLIKELY(open != 0); open = inside & feeds) {
-          inside ^= -(open & -open);
-        }
-        in_string = -(inside >> 63);
-        // An escape of six bytes may have started in the last stripe.
-        wanted_ends |= last_ends == ~uint64_t{0} ? 0x1f : 0;
-        const uint64_t after_quote = quotes << 1 | last_quotes >> 63;
-        const uint64_t after_end = wanted_ends << 2 | last_ends >> 62;
-        last_quotes = quotes;
-        last_ends = wanted_ends;
-        const uint64_t colons = stripe.equal(':') & (after_end | ~after_quote) & any_key;
-        const uint64_t brackets = stripe.equal(0xdf, '[') | stripe.equal(0xdf, ']');
-        string_stops[at / 64] = stops;
-        return list_bits<6>(((brackets | colons) & ~inside) | feeds, at, to);
-      });
+  return for_each_stripe(text, events, [&](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
+    uint64_t quotes = stripe.equal('"');
+    const uint64_t backslashes = stripe.equal('\\');
+    const uint64_t feeds = stripe.equal('\n');
+    const uint64_t stops = quotes | backslashes | stripe.equal(0xe0, 0);
+    uint64_t wanted_ends = stripe.equal(ends[0]) | stripe.equal(ends[1]) | stripe.equal(ends[2]) |
+                           stripe.equal(ends[3]) | every_key;
+    if (HWY_UNLIKELY((backslashes | escape) != 0)) {
+      quotes &= ~escaped_bytes(backslashes, escape);
+      wanted_ends = ~uint64_t{0};  // An escape can spell any last character of a key.
+    }
+    uint64_t inside = running_parity(quotes) ^ in_string;
+    for (uint64_t open = inside & feeds; HWY_UNLIKELY(open != 0); open = inside & feeds) {
+      inside ^= -(open & -open);
+    }
+    in_string = -(inside >> 63);
+    // An escape of six bytes may have started in the last stripe.
+    wanted_ends |= last_ends == ~uint64_t{0} ? 0x1f : 0;
+    const uint64_t after_quote = quotes << 1 | last_quotes >> 63;
+    const uint64_t after_end = wanted_ends << 2 | last_ends >> 62;
+    last_quotes = quotes;
+    last_ends = wanted_ends;
+    const uint64_t colons = stripe.equal(':') & (after_end | ~after_quote) & any_key;
+    const uint64_t brackets = stripe.equal(0xdf, '[') | stripe.equal(0xdf, ']');
+    string_stops[at / 64] = stops;
+    return list_bits<6>(((brackets | colons) & ~inside) | feeds, at, to);
+  });
 }
 
 }  // namespace rp::HWY_NAMESPACE
