@@ -26,6 +26,7 @@ struct Node {
   std::string spelling;  // As a JSON string.
   uint64_t ending = 0;   // The last 8 bytes of `spelling`, and the mask of those that it has.
   uint64_t ending_mask = 0;
+  mutable uint64_t met = 0;  // For a key with children: the line that last had it.
   Node* parent = nullptr;
   std::vector<Node*> children;
   std::vector<Target> targets;
@@ -114,7 +115,10 @@ class JsonDecoder final : public Decoder {
         if (found == nullptr) continue;
         const char* value = skip_blanks(at + 1);
         if (!found->targets.empty() && !read_targets(*found, value, event + 1, row)) return false;
-        if (*value == '{' && !found->children.empty()) {
+        if (found->children.empty()) continue;
+        // A repeated key hides all that was found under the first, which settle() sorts out.
+        if (std::exchange(found->met, serial_) == serial_) return false;
+        if (*value == '{') {
           node = found;
           ++node_depth;
         }
@@ -227,8 +231,12 @@ class JsonDecoder final : public Decoder {
       batch.reject(line, number, cat(problem, advice(trim(line)))).pardonable = problem != kTooDeep;
       return;
     }
-    if (!read) read_checked(json_value(line, batch.arena), batch.start_row());
-    batch.add_row(line, number);
+    try {
+      if (!read) read_checked(json_value(line, batch.arena), batch.start_row());
+      batch.add_row(line, number);
+    } catch (const Error& error) {  // A number out of range.
+      batch.reject(line, number, error.what());
+    }
   }
 
   void read_checked(const Value& record, Value* row) {

@@ -1,7 +1,8 @@
 #include "record/json.h"
 
 #include <simdjson.h>
-#include <nlohmann/json.hpp>
+
+#include <algorithm>
 
 #include "base/error.h"
 #include "base/utf8.h"
@@ -30,14 +31,31 @@ const char* skip_value(const char* at, const char* end) {
   return at;
 }
 
+// simdjson refuses valid numbers that fit neither 64 bits nor a double, so it is shown zeros.
+simdjson::error_code parse_without_numbers(std::string_view text) {
+  const Buffer copy(text);
+  for (char* at = copy.data(); at < copy.end();) {
+    if (*at != '-' && !is_digit(*at)) {
+      at += *at == '"' ? skip_json_string(at, copy.end()) - at : 1;
+      continue;
+    }
+    Value number;
+    if (scan_number(at, copy.end(), number) == nullptr) return simdjson::NUMBER_ERROR;
+    *at = '0';
+    at = std::fill_n(at + 1, number.size - 1, ' ');
+  }
+  return parse(copy.view()).error();
+}
+
 }  // namespace
 
 std::string_view json_problem(std::string_view text) {
-  switch (parse(text).error()) {
+  const simdjson::error_code error = parse(text).error();
+  switch (error == simdjson::NUMBER_ERROR ? parse_without_numbers(text) : error) {
     case simdjson::SUCCESS:
       return "";
-    case simdjson::NUMBER_ERROR:  // simdjson also refuses valid integers of more than 64 bits.
-      return nlohmann::json::accept(text) ? "" : "malformed JSON number";
+    case simdjson::NUMBER_ERROR:
+      return "a JSON number is malformed or out of range";
     case simdjson::UTF8_ERROR:
       return "not valid UTF-8";
     case simdjson::UNCLOSED_STRING:
