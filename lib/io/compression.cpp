@@ -172,7 +172,9 @@ Compression compression_named(std::string_view name) {
 
 Compression compression_of(std::string_view start) {
   if (start.starts_with("\x1f\x8b")) return Compression::kGzip;
-  return start.starts_with("\x28\xb5\x2f\xfd") ? Compression::kZstd : Compression::kNone;
+  // pzstd starts with a skippable frame.
+  const bool zstd = start.starts_with("\x28\xb5\x2f\xfd") || start.starts_with("P*M\x18");
+  return zstd ? Compression::kZstd : Compression::kNone;
 }
 
 std::string_view without_compression_extension(std::string_view name) {

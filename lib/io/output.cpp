@@ -17,6 +17,11 @@ std::string temporary_name(const std::string& target) {
                    cat('.', base_name(target).substr(0, 200), '.', gettid(), kTemporarySuffix));
 }
 
+// Replacing the file behind one of these would lose what the shell's `>>` meant to keep.
+bool names_descriptor(std::string_view path) {
+  return path == "/dev/stdout" || path == "/dev/stderr" || path.starts_with("/dev/fd/");
+}
+
 }  // namespace
 
 Output::Output(std::string path, OutputMode mode) : path_(std::move(path)) {
@@ -28,8 +33,8 @@ Output::Output(std::string path, OutputMode mode) : path_(std::move(path)) {
   if (!mode.verbatim) compressor_ = make_compressor(compression_named(path_));
   struct stat old {};
   const bool exists = stat(path_.c_str(), &old) == 0;
-  if (exists && !S_ISREG(old.st_mode)) {  // A device or a pipe.
-    file_ = File::open(path_, O_WRONLY);
+  if (exists && (!S_ISREG(old.st_mode) || names_descriptor(path_))) {  // Cannot be replaced.
+    file_ = File::open(path_, O_WRONLY | O_APPEND);
     return;
   }
   target_ = exists ? real_path(path_) : path_;
