@@ -17,9 +17,9 @@ std::string spell_out(std::string_view text, bool controls) {
   while (!text.empty()) {
     const size_t size = std::max(1, std::countl_one(static_cast<uint8_t>(text[0])));
     const std::string_view character = text.substr(0, size);
-    const bool keep = size == 1 && starts_character(text[0])
-                          ? !(controls && (is_control(text[0]) || text[0] == 0x7f))
-                          : is_utf8(character);
+    const bool valid = size == 1 ? starts_character(text[0]) : is_utf8(character);
+    const bool control = is_control(text[0]) || (character >= "\x7f" && character < "\u00a0");
+    const bool keep = valid && !(controls && control);
     out += keep ? std::string(character) : "\\x" + to_hex(text.substr(0, 1));
     text.remove_prefix(keep ? size : 1);
   }

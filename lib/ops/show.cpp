@@ -21,7 +21,7 @@ Cells heading_of(const Grid& grid) {
 void append_delimited(Buffer& out, const Cell& cell, char delimiter, bool alone) {
   // A spreadsheet would run such text as a formula. It shows what follows an apostrophe as text.
   const bool formula = cell.kind == Kind::kString && !cell.text.empty() &&
-                       std::string_view("=+-@\t\r").find(cell.text[0]) != std::string_view::npos;
+                       std::string_view("=+-@\t\r\n").find(cell.text[0]) != std::string_view::npos;
   const bool quoted =
       (alone && cell.text.empty()) || std::any_of(cell.text.begin(), cell.text.end(), [=](char c) {
         return c == delimiter || c == '"' || c == '\n' || c == '\r' || c == ';';
