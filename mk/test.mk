@@ -16,4 +16,4 @@ $(UNIT_TESTS): $(UNIT_OBJECTS) $(LIBRARY)
 .PHONY: test
 test: $(COMMANDS) $(UNIT_TESTS) | test-packages ## run the tests
 	@$(UNIT_TESTS)
-	@$(PYTEST) tests/commands tests/pipelines
+	@$(PYTEST) $(wildcard tests/commands tests/pipelines)
