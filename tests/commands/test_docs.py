@@ -1,0 +1,24 @@
+"""The `sh` blocks of the manual run in order, and print the `text` block that follows them."""
+
+import re
+import shutil
+
+import pytest
+
+from harness import ROOT, shell
+
+PAGES = [
+    name for name in ("commands", "expressions", "formats") if (ROOT / f"docs/{name}.md").exists()
+]
+EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:\s*^```text\n(.*?)^```$)?", re.M | re.S)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_examples(page: str) -> None:
+    shutil.copytree(ROOT / "tests/samples", ".", dirs_exist_ok=True)
+    shutil.copytree(ROOT / "data", "data")
+    examples = list(EXAMPLE.finditer((ROOT / f"docs/{page}.md").read_text()))
+    assert examples
+    for script, printed in (example.groups() for example in examples):
+        ran = shell(script)
+        assert printed is None or ran.text == printed, script
