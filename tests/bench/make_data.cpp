@@ -27,8 +27,8 @@ constexpr std::string_view kAssets[] = {"/ongoing/",           "/ongoing/serif.c
                                         "/ongoing/ongoing.js", "/ongoing/potd.png",  "/robots.txt"};
 constexpr std::string_view kAgents[] = {
     "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0",
-    "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
-    "Chrome/126.0.0.0 Safari/537.36",
+    ("Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) "
+     "Chrome/126.0.0.0 Safari/537.36"),
     "FeedReader/3.14 (+https://feeds.example.net/; 12 subscribers)",
     "Mozilla/5.0 (compatible; ExampleBot/2.1; +https://example.com/bot)",
     "curl/8.5.0",
