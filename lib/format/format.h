@@ -45,6 +45,8 @@ class Layout {
 
   // The bytes before the first record.
   virtual size_t header_size() const { return 0; }
+  // The byte that line numbers count.
+  virtual char line_end() const { return '\n'; }
   // The length of the longest start of `text` that is certain to be whole records; 0 if there is
   // none. `text` starts at a boundary, unless resynchronises().
   virtual size_t whole_records(std::string_view text) const = 0;

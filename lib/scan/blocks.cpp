@@ -151,7 +151,7 @@ uint64_t count_lines_before(const Piece& piece, const Settings& settings, uint64
   uint64_t lines = 0;
   Offsets feeds;
   for (Buffer text; source->read_into(text, BlockReader::kBlockSize) > 0; text.clear()) {
-    find_bytes(text.view(), "\n", feeds);
+    find_bytes(text.view(), cat(file.layout()->line_end()), feeds);
     lines += feeds.all().size();
   }
   return lines;

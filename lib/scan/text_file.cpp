@@ -104,7 +104,7 @@ void TextFile::read_header() {
     }
   }
   body_offset_ += layout_->header_size();
-  header_lines_ = std::count(head_.data(), head_.data() + body_offset_, '\n');
+  header_lines_ = std::count(head_.data(), head_.data() + body_offset_, layout_->line_end());
 }
 
 uint64_t TextFile::size() {
