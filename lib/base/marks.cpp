@@ -21,6 +21,11 @@ struct Stripe {
   const char* at;
   uint64_t live;
 
+  static HWY_INLINE Stripe of(std::string_view text, size_t offset) {
+    const size_t left = text.size() - offset;
+    return {text.data() + offset, left >= 64 ? ~uint64_t{0} : (uint64_t{1} << left) - 1};
+  }
+
   template <class Test>
   HWY_INLINE uint64_t where(const Test& test) const {
     const Tag tag;
@@ -53,11 +58,10 @@ HWY_INLINE TextTraits for_each_stripe(std::string_view text, Offsets& list, Visi
   uint64_t high = 0;
   uint64_t backslashes = 0;
   for (size_t start = 0; start < text.size(); start += kSpan) {
-    auto* to = reinterpret_cast<uint32_t*>(out.room(kSpan * sizeof(uint32_t)));
+    auto* to = reinterpret_cast<uint32_t*>(out.room((kSpan + 64) * sizeof(uint32_t)));
     const size_t stop = std::min(text.size(), start + kSpan);
     for (size_t at = start; at < stop; at += 64) {
-      const Stripe stripe{text.data() + at,
-                          stop - at >= 64 ? ~uint64_t{0} : (uint64_t{1} << (stop - at)) - 1};
+      const Stripe stripe = Stripe::of(text, at);
       high |= stripe.equal(0x80, 0x80);
       backslashes |= stripe.equal('\\');
       to = visit(stripe, at, to);
@@ -73,7 +77,7 @@ template <int kUsual>
 HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
   uint32_t* end = to + std::popcount(bits);
   do {
-#pragma GCC unroll 8
+#pragma GCC unroll 12
     for (int i = 0; i < kUsual; ++i) {
       uint32_t offset = base + std::countr_zero(bits);
       asm("" : "+r"(offset));  // Gathering these into a vector is slower than storing each.
@@ -175,6 +179,70 @@ TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& 
   });
 }
 
+TextTraits mark_invisible(std::string_view text, Offsets& line_feeds, uint64_t* invisible) {
+  return for_each_stripe(text, line_feeds, [=](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
+    const uint64_t feeds = stripe.equal('\n');
+    invisible[at / 64] =
+        stripe.equal(0xe0, 0) | stripe.equal(0x80, 0x80) | stripe.equal(' ') | stripe.equal(0x7f);
+    return list_bits<2>(feeds, at, to);
+  });
+}
+
+// Follows the quotes of a table from stripe to stripe.
+struct TableScanner {
+  char delimiter;
+  uint64_t cell_ends = 0;  // These two are about the last stripe.
+  uint64_t row_ends = 0;
+  uint64_t in_quotes = 0;  // These three carry over to the next.
+  uint64_t after_edge = 1;
+  uint64_t after_closing = 0;
+  uint64_t strays = 0;  // These two gather over all.
+  uint64_t quoted_line_ends = 0;
+
+  HWY_INLINE void scan(Stripe stripe) {
+    const uint64_t quotes = stripe.equal('"');
+    const uint64_t line_ends = stripe.equal('\n') | stripe.equal('\r');
+    const uint64_t separators = stripe.equal(delimiter) | line_ends;
+    const uint64_t edges = separators | quotes;
+    const uint64_t inside = running_parity(quotes) ^ in_quotes;
+    const uint64_t closing = quotes & ~inside;
+    strays |= quotes & inside & ~(edges << 1 | after_edge);
+    strays |= (closing << 1 | after_closing) & ~edges & stripe.live;
+    quoted_line_ends |= line_ends & inside;
+    in_quotes = -(inside >> 63);
+    after_edge = edges >> 63;
+    after_closing = closing >> 63;
+    cell_ends = separators & ~inside;
+    row_ends = line_ends & ~inside;
+  }
+};
+
+TableTraits mark_cells(std::string_view text, char delimiter, Offsets& cell_ends,
+                       Offsets& row_ends) {
+  Buffer& rows = row_ends.storage();
+  rows.clear();
+  auto* row = reinterpret_cast<uint32_t*>(rows.room((text.size() + 64) * sizeof(uint32_t)));
+  TableScanner scanner{delimiter};
+  const TextTraits traits =
+      for_each_stripe(text, cell_ends, [&](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
+        scanner.scan(stripe);
+        row = list_bits<2>(scanner.row_ends, at, row);
+        return list_bits<12>(scanner.cell_ends, at, to);
+      });
+  rows.grow_to(reinterpret_cast<char*>(row));
+  return {traits, (scanner.strays | scanner.in_quotes) != 0, scanner.quoted_line_ends != 0};
+}
+
+RowsEnd last_row_end(std::string_view text, char delimiter) {
+  TableScanner scanner{delimiter};
+  size_t size = 0;
+  for (size_t at = 0; at < text.size(); at += 64) {
+    scanner.scan(Stripe::of(text, at));
+    size = scanner.row_ends != 0 ? at + std::bit_width(scanner.row_ends) : size;
+  }
+  return {size, scanner.strays != 0};
+}
+
 }  // namespace rp::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -213,6 +281,22 @@ TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& 
       RP_BEST(mark_json)(text, key_ends, events, string_stops.prepare(text.size()));
   string_stops.seal(text.size());
   return traits;
+}
+
+TextTraits mark_invisible(std::string_view text, Offsets& line_feeds, Marks& invisible) {
+  const TextTraits traits =
+      RP_BEST(mark_invisible)(text, line_feeds, invisible.prepare(text.size()));
+  invisible.seal(text.size());
+  return traits;
+}
+
+TableTraits mark_cells(std::string_view text, char delimiter, Offsets& cell_ends,
+                       Offsets& row_ends) {
+  return RP_BEST(mark_cells)(text, delimiter, cell_ends, row_ends);
+}
+
+RowsEnd last_row_end(std::string_view text, char delimiter) {
+  return RP_BEST(last_row_end)(text, delimiter);
 }
 
 }  // namespace rp

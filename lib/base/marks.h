@@ -73,4 +73,25 @@ TextTraits mark_lines(std::string_view text, Offsets& line_feeds, char first, Ma
 TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,
                      Marks& string_stops);
 
+// Lists the line feeds, and marks every byte that is not a visible ASCII character.
+TextTraits mark_invisible(std::string_view text, Offsets& line_feeds, Marks& invisible);
+
+// The next two take every quote to open or close a cell of a table. That is wrong if they report
+// stray quotes: some that are not at the edge of a cell, nor doubled.
+struct TableTraits : TextTraits {
+  bool stray_quotes = false;
+  bool quoted_line_ends = false;
+};
+struct RowsEnd {
+  size_t size = 0;
+  bool stray_quotes = false;
+};
+
+// Outside quotes, lists each CR and LF in `row_ends`, and those and the delimiters in `cell_ends`.
+TableTraits mark_cells(std::string_view text, char delimiter, Offsets& cell_ends,
+                       Offsets& row_ends);
+
+// The size of the text through its last CR or LF outside quotes.
+RowsEnd last_row_end(std::string_view text, char delimiter);
+
 }  // namespace rp

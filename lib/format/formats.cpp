@@ -5,7 +5,7 @@
 namespace rp {
 namespace {
 
-constexpr const Format* kFormats[] = {&kJsonLines, &kLines, &kApache};
+constexpr const Format* kFormats[] = {&kJsonLines, &kLines, &kApache, &kCsv, &kTsv};
 
 bool lists(std::string_view words, std::string_view word) {
   return !word.empty() &&
@@ -27,6 +27,11 @@ const OptionSpecs& format_options() {
       {"format", 0, Arity::kOne, "F", formats},
       {"regex", 0, Arity::kOne, "RE", "read lines, with the named groups of RE as fields"},
       {"extra", 0, Arity::kMany, "A,B", "apache: names for the fields after the user agent"},
+      {"strings", 0, Arity::kOptional, "COLS",
+       "csv, tsv: keep all cells, or those of COLS, as text"},
+      {"delimiter", 0, Arity::kOne, "C", "csv, tsv: the character between cells, or 'tab'"},
+      {"skip-lines", 0, Arity::kOne, "N", "csv, tsv: the header comes after N lines"},
+      {"decimal-comma", 0, Arity::kFlag, "", "csv, tsv: numbers are written as 1.234,5"},
       {"encoding", 0, Arity::kOne, "NAME", "the input's character set, if not UTF-8 or UTF-16"},
   };
   return specs;

@@ -8,6 +8,8 @@ namespace rp {
 extern const Format kJsonLines;
 extern const Format kLines;
 extern const Format kApache;
+extern const Format kCsv;
+extern const Format kTsv;
 extern const Format kRegexLines;  // Chosen by --regex.
 
 // --format, --regex and those of single formats.
