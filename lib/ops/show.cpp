@@ -24,7 +24,8 @@ void append_delimited(Buffer& out, const Cell& cell, char delimiter, bool alone)
                        std::string_view("=+-@\t\r\n").find(cell.text[0]) != std::string_view::npos;
   const bool quoted =
       (alone && cell.text.empty()) || std::any_of(cell.text.begin(), cell.text.end(), [=](char c) {
-        return c == delimiter || c == '"' || c == '\n' || c == '\r' || c == ';';
+        return c == delimiter || c == '"' || c == '\n' || c == '\r' || c == ';' ||
+               (delimiter == ',' && (c == '\t' || c == '|'));
       });
   if (quoted) out.append('"');
   if (formula) out.append('\'');
