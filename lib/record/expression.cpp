@@ -21,7 +21,9 @@ constexpr Operator kOperators[] = {{"||", 1}, {"&&", 2}, {"==", 3}, {"!=", 3}, {
                                    {">=", 3}, {"=~", 3}, {"!~", 3}, {"<", 3},  {">", 3},
                                    {"+", 4},  {"-", 4},  {"*", 5},  {"/", 5},  {"%", 5}};
 constexpr int kComparison = 3;
-constexpr size_t kMaxOperands = 4000;  // Bounds the depth of recursion.
+// These bound the recursion of evaluating and of parsing.
+constexpr size_t kMaxOperands = 4000;
+constexpr size_t kMaxNesting = 200;
 
 bool in_name(char c) {
   return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '@' ||
@@ -91,6 +93,13 @@ class Parser {
 
   ExpressionPtr unary() {
     if (++operands_ > kMaxOperands) throw UsageError("more than ", kMaxOperands, " operands");
+    if (++nesting_ > kMaxNesting) throw UsageError("nested deeper than ", kMaxNesting);
+    ExpressionPtr node = operand();
+    --nesting_;
+    return node;
+  }
+
+  ExpressionPtr operand() {
     const std::string_view next = rest();
     if (next.empty()) throw UsageError("the expression ends too early");
     if (is_digit(next[0]) || (next.size() > 1 && next[0] == '-' && is_digit(next[1])))
@@ -162,6 +171,7 @@ class Parser {
   FieldSet& fields_;
   size_t at_ = 0;
   size_t operands_ = 0;
+  size_t nesting_ = 0;
 };
 
 }  // namespace

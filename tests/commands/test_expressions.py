@@ -54,7 +54,8 @@ def test_meaning(expression: str, monkeypatch: pytest.MonkeyPatch) -> None:
         ("substr(s)", "substr(text, start[, count])"),
         ("s =~ '('", "parenthesis"),
         ("s =~ s", "quoted string"),
-        pytest.param("(" * 50000, "operands", id="deep"),
+        pytest.param("(" * 50000, "nested deeper", id="deep"),
+        pytest.param("n+" * 50000, "operands", id="long"),
     ],
 )
 def test_mistakes(expression: str, message: str) -> None:
