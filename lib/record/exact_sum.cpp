@@ -2,7 +2,6 @@
 
 #include <gmpxx.h>
 
-#include <cmath>
 #include <cstdlib>
 
 namespace rp {
@@ -128,7 +127,10 @@ double ExactSum::deviation(const ExactSum& sum, const ExactSum& squares, uint64_
   const Big second = squares.total();
   const Big spread = plus({second.digits * count, second.exponent},
                           {-first.digits * first.digits, 2 * first.exponent});
-  return std::sqrt(nearest_quotient(spread, mpz_class(count) * count));
+  // The root comes first, because the variance may not fit a double when the deviation does.
+  const int64_t shift = 60 + (spread.exponent & 1);
+  return nearest_quotient(
+      {sqrt(spread.digits * power_of_ten(shift)), (spread.exponent - shift) / 2}, count);
 }
 
 }  // namespace rp

@@ -48,6 +48,13 @@ def test_sums_are_exact_in_any_order(terms: str, total: str) -> None:
         assert run("rp-collate", "-a", "s=sum,v", stdin=text).text == f'{{"s":{total}}}\n'
 
 
+@pytest.mark.parametrize("exponent", [-200, 0, 200])
+def test_a_deviation_at_any_scale(exponent: int) -> None:
+    text = f'{{"v":1e{exponent}}}\n{{"v":4e{exponent}}}\n'
+    ran = run("rp-collate", "-a", "s=stddev,v", stdin=text)
+    assert ran.records == [{"s": float(f"1.5e{exponent}")}]
+
+
 def test_text_in_a_sum_is_a_malformed_record() -> None:
     write("a", jsonl({"v": v} for v in (1, "2", 4)))
     assert "a:2: 'v' is \"2\"" in run("rp-collate", "-a", "sum,v", "a", status=1).err
