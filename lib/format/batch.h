@@ -31,6 +31,7 @@ class Batch {
     rejects.clear();
     arena.clear();
     lines = 0;
+    left_out = {};
   }
 
   // The values of the next row, all missing. Fill them in, then call add_row() or reject().
@@ -52,8 +53,9 @@ class Batch {
 
   std::vector<Row> rows;
   std::vector<Reject> rejects;
-  uint32_t lines = 0;  // Line ends in the block.
-  Arena arena;         // Text that is not in the block, such as decoded strings.
+  uint32_t lines = 0;         // Line ends in the block.
+  Arena arena;                // Text that is not in the block, such as decoded strings.
+  std::string_view left_out;  // What the block holds that is data but no record, in the plural.
 
  private:
   size_t width_ = 0;

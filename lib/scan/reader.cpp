@@ -1,6 +1,7 @@
 #include "scan/reader.h"
 
 #include "base/parallel.h"
+#include "base/report.h"
 #include "base/utf8.h"
 
 namespace rp {
@@ -25,6 +26,10 @@ void Reader::scan(const Process& process, Sink* sink) {
       pieces_, [&](size_t piece) { return open(piece); },
       [&](const Outcome& outcome, std::string_view output) {
         ledger_.enter(outcome);
+        if (!outcome.left_out.empty() && !layouts_.empty()) {
+          report(printable(pieces_[outcome.piece].name), ": its ", outcome.left_out,
+                 " are not records, and are not copied");
+        }
         if (!output.empty()) sink->write(output);
       });
   std::vector<std::unique_ptr<Sieve>> sieves(settings_.threads);

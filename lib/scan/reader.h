@@ -44,7 +44,7 @@ class Reader {
   FieldSet fields_;
   Ledger ledger_;
   std::vector<std::unique_ptr<BlockReader>> opened_;  // Pipes whose header has been read.
-  std::vector<LayoutPtr> layouts_;
+  std::vector<LayoutPtr> layouts_;  // Of the inputs, once their records are to be written.
 };
 
 }  // namespace rp

@@ -75,6 +75,7 @@ void Sieve::decode() {
   outcome_.counts.set_aside = batch_.rejects.size();
   outcome_.parsed = batch_.rows.size();
   outcome_.lines = batch_.lines;
+  outcome_.left_out = batch_.left_out;
   outcome_.rejects = std::move(batch_.rejects);
 }
 

@@ -24,6 +24,7 @@ struct Outcome {
   uint64_t header_lines = 0;
   uint64_t parsed = 0;
   bool lenient = false;
+  std::string_view left_out;  // As in a Batch.
   Counts counts;
   std::vector<Reject> rejects;
   std::exception_ptr failure;
