@@ -7,7 +7,7 @@ WARNINGS := -Wall -Wextra -Wshadow=local -Wno-missing-field-initializers $(if $(
 RP_CPPFLAGS := -std=c++20 -Ilib -I$(BUILD)/include -DRP_VERSION='"$(VERSION)"'
 RP_CXXFLAGS := $(WARNINGS) -pthread -ffunction-sections -fdata-sections
 RP_LDFLAGS := -pthread -Wl,--gc-sections,--as-needed
-RP_LIBS := -lsimdjson -lpcre2-8 -lxxhash -lzstd -lisal -lgmp
+RP_LIBS := -lsimdjson -lpcre2-8 -lxxhash -lzstd -lisal -lgmp -lnettle
 
 LIB_SOURCES := $(wildcard lib/*/*.cpp lib/*/*/*.cpp)
 LIBRARY := $(BUILD)/libripplemake.a

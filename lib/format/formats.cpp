@@ -5,7 +5,8 @@
 namespace rp {
 namespace {
 
-constexpr const Format* kFormats[] = {&kJsonLines, &kLines, &kApache, &kCsv, &kTsv};
+constexpr const Format* kFormats[] = {&kJsonLines, &kLines, &kApache, &kCsv,  &kTsv,
+                                      &kFasta,     &kFastq, &kMzml,   &kBlast};
 
 bool lists(std::string_view words, std::string_view word) {
   return !word.empty() &&

@@ -10,6 +10,10 @@ extern const Format kLines;
 extern const Format kApache;
 extern const Format kCsv;
 extern const Format kTsv;
+extern const Format kFasta;
+extern const Format kFastq;
+extern const Format kMzml;
+extern const Format kBlast;
 extern const Format kRegexLines;  // Chosen by --regex.
 
 // --format, --regex and those of single formats.

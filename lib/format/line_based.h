@@ -1,4 +1,4 @@
-// What the formats with one record on each line share.
+// What the formats that are made of lines share.
 #pragma once
 
 #include "base/marks.h"
@@ -47,6 +47,39 @@ void for_each_line(std::string_view text, const Offsets& line_feeds, Batch& batc
     ++number;
   }
   batch.lines = number;
+}
+
+// The lines of a text that end with a line feed, by number.
+class Lines {
+ public:
+  Lines(std::string_view text, const Offsets& line_feeds)
+      : text_(text.data()), feeds_(line_feeds.all()) {}
+
+  size_t size() const { return feeds_.size(); }
+  // Also for the line after the last.
+  size_t offset(size_t line) const { return line == 0 ? 0 : feeds_[line - 1] + 1; }
+  char first_byte(size_t line) const { return text_[offset(line)]; }
+  // Without its line end.
+  std::string_view operator[](size_t line) const {
+    const std::string_view text(text_ + offset(line), text_ + feeds_[line]);
+    return text.ends_with('\r') ? text.substr(0, text.size() - 1) : text;
+  }
+  // From `first` up to `end`, without the last line end.
+  std::string_view span(size_t first, size_t end) const {
+    return {text_ + offset(first), (*this)[end - 1].end()};
+  }
+
+ private:
+  const char* text_;
+  std::span<const uint32_t> feeds_;
+};
+
+// Takes the first line off `text`, and returns it without its line end.
+inline std::string_view take_line(std::string_view& text) {
+  std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
 }
 
 // Makes text from a block fit for a Value.
