@@ -119,13 +119,15 @@ class WindowSource final : public Source {
     const size_t got = left_ == 0 ? 0 : source_->read(to, std::min(size, left_));
     left_ -= got;
     // Checksums come last: a window is only known to be sound once the whole stream is.
-    if (got == 0) source_->skip();
+    if (got == 0 && source_->skip() > 0) stopped_early_ = true;
     return got;
   }
+  bool stopped_early() const override { return stopped_early_; }
 
  private:
   SourcePtr source_;
   uint64_t left_;
+  bool stopped_early_ = false;
 };
 
 }  // namespace

@@ -18,6 +18,8 @@ class Source {
   virtual ~Source() = default;
   // Reads up to `size` bytes, and waits only for the first. Returns 0 only at the end.
   virtual size_t read(char* to, size_t size) = 0;
+  // For a window_source that has ended: whether the source under it went on.
+  virtual bool stopped_early() const { return false; }
 
   // Appends up to `size` bytes, and returns how many.
   size_t read_into(Buffer& buffer, size_t size) {

@@ -44,7 +44,7 @@ BlockReader::BlockReader(const Piece& piece, const Settings& settings)
     start_ = range.offset;
     end = std::max(range.end(), file_.body_offset());
     empty_ = range.length == 0;
-    reaches_end_ = !empty_ && file_.direct() && end >= file_.size();
+    reaches_end_ = !empty_ && (!file_.direct() || end >= file_.size());
   }
   offset_ = std::max(start_, file_.body_offset());
   source_ = file_.read(offset_, end);
@@ -67,7 +67,7 @@ Block BlockReader::next(Buffer& buffer, size_t size) {
   buffer.truncate(whole);
   offset_ += whole;
   if (whole > 0 && !buffer.view().ends_with('\n')) buffer.append('\n');
-  return {buffer.view(), done_ && reaches_end_};
+  return {buffer.view(), done_ && reaches_end_ && !source_->stopped_early()};
 }
 
 uint64_t Cutter::cut_before(uint64_t offset) {
