@@ -103,7 +103,7 @@ class MzmlDecoder final : public Decoder {
     return std::min(line, std::max<size_t>(feeds.size(), 1) - 1);
   }
 
-  // This and the next two go on from tag_, and return what is wrong, if anything.
+  // This and the next two go on from tag_, and return what is wrong where it then begins.
   std::string add(std::string_view text, Batch& batch) {
     if (!header_.list_attributes) return "a spectrum stands outside <spectrumList>";
     const size_t begin = tag_.begin;
@@ -122,8 +122,12 @@ class MzmlDecoder final : public Decoder {
     if (!id) return "the spectrum has no id";
     values_.fill(Value::null());
     values_[0] = Value::string(unescape_xml(repair_(*id, arena), arena));
+    const size_t begin = tag_.begin;
     for (open_.clear();; tag_.read(text, tag_.end)) {
-      if (!open_.empty() && tag_.starts("spectrum")) return "the spectrum before is not closed";
+      if (tag_.type >= XmlTag::kCut || (!open_.empty() && tag_.starts("spectrum"))) {
+        tag_.begin = begin;
+        return "the spectrum is cut short";
+      }
       std::string problem = follow(tag_, open_);
       if (!problem.empty() || open_.empty()) return problem;
       if (const size_t field = field_of(tag_)) {

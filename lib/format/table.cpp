@@ -33,18 +33,19 @@ class TableDecoder final : public Decoder {
     const TableTraits traits = find_cells(block.text, table_.delimiter, cell_ends_, row_ends_);
     repair_.start(block.text, traits);
     doubtful_ = table_.decimal_comma || table_.delimiter == ';' || repair_.needed();
-    const bool check_rows =
-        (check_all_ && doubtful_) || (traits.stray_quotes && !table_.style.plain_quotes);
+    const bool check_rows = width_ == 0 || (check_all_ && doubtful_) ||
+                            (traits.stray_quotes && !table_.style.plain_quotes);
     const uint32_t* ends = cell_ends_.all().data();
     const uint32_t* const no_more = ends + cell_ends_.all().size();
     uint32_t start = 0;
     uint32_t line = 0;
     for (const uint32_t end : row_ends_.all()) {
       const std::string_view row(text + start, end - start);
-      const bool regular = no_more - ends >= std::ptrdiff_t(width_) && ends[width_ - 1] == end;
+      const bool regular =
+          !check_rows && no_more - ends >= std::ptrdiff_t(width_) && ends[width_ - 1] == end;
       if (row.empty()) {
         ++ends;
-      } else if (regular && !check_rows && !is_empty_row(row)) {
+      } else if (regular && !is_empty_row(row)) {
         read_row(row, line, text, ends, batch);
         ends += width_;
       } else {

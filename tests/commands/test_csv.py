@@ -109,8 +109,8 @@ def test_a_decimal_comma_is_never_guessed() -> None:
     assert shell("rp-collate --decimal-comma -a sum,v t.csv").records == [{"sum_v": 1013.75}]
     assert shell("rp-top --decimal-comma -k v -n 2 t.csv").text == "k;v\nc;1002\nb;10.25\n"
     assert shell("rp-parse --strings=v t.csv").records[0] == {"k": "a", "v": "1,5"}
-    assert "decimal point" in shell("rp-parse --decimal-comma " + str(
-        write("p.csv", "k;v\na;1.5\n")), status=1).err
+    write("p.csv", "k;v\na;1.5\n")
+    assert "decimal point" in shell("rp-parse --decimal-comma p.csv", status=1).err
 
 
 def test_files_are_aligned_by_name() -> None:
