@@ -198,6 +198,30 @@ void correct_encoding(std::string& prolog, const Options& options) {
   }
 }
 
+// `group` is the id of the latest group of parameters.
+void note_tag(MzmlHeader& header, const XmlTag& tag, std::string& group) {
+  if (tag.starts("run")) header.run_id = tag.find("id").value_or("");
+  if (tag.starts("referenceableParamGroup")) group = tag.find("id").value_or("");
+  const size_t field = field_of(tag);
+  if (field == 0 || header.open.back() != "referenceableParamGroup") return;
+  header.groups[group].push_back({field, std::string(tag.find("value").value_or("")),
+                                  std::string(tag.find("unitAccession").value_or(""))});
+}
+
+// `tag` is the list of spectra, or what stands in its place, or an empty <run/>.
+void end_header(MzmlHeader& header, std::string_view head, size_t root, const XmlTag& tag) {
+  header.description = trim(head.substr(root, tag.begin - root));
+  header.size = tag.begin;
+  if (tag.starts("run")) {
+    header.description += cat('\n', head.substr(tag.begin, tag.end - 2 - tag.begin), '>');
+    header.size = tag.end;
+  } else if (tag.starts("spectrumList")) {
+    header.list_attributes = attributes_but_count(tag);
+    header.size =
+        std::max(tag.end, head.rfind('\n', head.find_first_not_of(" \t\r\n", tag.end)) + 1);
+  }
+}
+
 LayoutPtr layout(const Options& options, std::string_view head, bool whole) {
   MzmlHeader header;
   if (whole && trim(head).empty()) return std::make_shared<MzmlLayout>(header);
@@ -220,30 +244,15 @@ LayoutPtr layout(const Options& options, std::string_view head, bool whole) {
     if (in_run && (tag.starts("chromatogramList") || tag.name == "run")) break;
     if (const std::string problem = follow(tag, header.open); !problem.empty()) fail(problem);
     if (in_run && tag.starts("spectrumList")) break;
-    if (tag.type == XmlTag::kNone || tag.starts("spectrum"))
+    if (header.open.empty() ? tag.type != XmlTag::kRemark : tag.starts("spectrum"))
       fail("has no list of spectra in a <run>");
-    if (tag.starts("run")) header.run_id = tag.find("id").value_or("");
+    note_tag(header, tag, group);
     if (tag.starts("run") && tag.type == XmlTag::kEmpty) break;
-    if (tag.starts("referenceableParamGroup")) group = tag.find("id").value_or("");
-    if (const size_t field = field_of(tag);
-        field && header.open.back() == "referenceableParamGroup") {
-      header.groups[group].push_back({field, std::string(tag.find("value").value_or("")),
-                                      std::string(tag.find("unitAccession").value_or(""))});
-    }
   }
   header.prolog = head.substr(0, root);
   correct_encoding(header.prolog, options);
-  header.description = trim(head.substr(root, tag.begin - root));
-  header.size = tag.begin;
-  if (tag.starts("run")) {
-    header.description += cat('\n', head.substr(tag.begin, tag.end - 2 - tag.begin), '>');
-    header.size = tag.end;
-  } else if (tag.starts("spectrumList")) {
-    header.list_attributes = attributes_but_count(tag);
-    const size_t next = head.find_first_not_of(" \t\r\n", tag.end);
-    if (next == kNowhere && !whole) return nullptr;
-    header.size = std::max(tag.end, head.rfind('\n', next) + 1);
-  }
+  if (!whole && trim(head.substr(tag.end)).empty()) return nullptr;
+  end_header(header, head, root, tag);
   return std::make_shared<MzmlLayout>(std::move(header));
 }
 

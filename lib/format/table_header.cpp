@@ -42,13 +42,15 @@ struct SampleRow {
              quoting_of(without_padding(cell)) != Quoting::kQuoted;
     });
   }
-  bool holds_only_names() const {
+  bool holds_a_number() const {
     Arena arena;
-    return filled >= 2 && filled + (is_blank(cells[0]) ? 1 : 0) == reach &&
-           std::none_of(cells.begin(), cells.end(), [&](std::string_view cell) {
-             const std::string_view text = without_padding(unquoted(without_padding(cell), arena));
-             return typed_cell(text).is_number() || !with_decimal_point(text, arena).empty();
-           });
+    return std::any_of(cells.begin(), cells.end(), [&](std::string_view cell) {
+      const std::string_view text = without_padding(unquoted(without_padding(cell), arena));
+      return typed_cell(text).is_number() || !with_decimal_point(text, arena).empty();
+    });
+  }
+  bool holds_only_names() const {
+    return filled >= 2 && filled + (is_blank(cells[0]) ? 1 : 0) == reach && !holds_a_number();
   }
 };
 
@@ -91,18 +93,26 @@ struct Sample {
            (rows.size() == 1 || !rows[1].after_gap);
   }
 
-  // Looks for a row of names under rows that are much emptier, or emptier and set apart.
+  // Whether a row of names stands out from the rows below, or is too wide to be anything else. One
+  // column of cells such as `Smith, John` does neither.
+  bool heads_a_table(size_t top) const {
+    constexpr size_t kWideEnoughAlone = 8;
+    const SampleRow& row = rows[top];
+    if (!row.holds_only_names() || !rows_fit(top)) return false;
+    if (top + 1 == rows.size()) return row.after_gap || row.filled >= kWideEnoughAlone;
+    const SampleRow& next = rows[top + 1];
+    return next.reach <= row.reach && (row.after_gap || row.filled > 2 || next.holds_a_number());
+  }
+
+  // Looks under rows that are much emptier, or emptier and set apart.
   bool find_header_under_titles() {
-    constexpr size_t kWideEnoughAlone = 4;
     size_t fullest = 0;
     for (size_t top = 1; top < std::min(rows.size(), kMostTitleRows + 1); ++top) {
       const SampleRow& row = rows[top];
       if (is_blank(rows[0].cells[0]) && !row.after_gap && top == 1) return false;
       fullest = std::max(fullest, rows[top - 1].filled);
       if ((row.after_gap ? fullest < row.filled : 2 * fullest <= row.filled) &&
-          (top + 1 < rows.size() ? rows[top + 1].reach <= row.reach
-                                 : row.filled >= kWideEnoughAlone) &&
-          row.holds_only_names() && rows_fit(top)) {
+          heads_a_table(top)) {
         header = top;
         return true;
       }

@@ -78,6 +78,8 @@ def test_odd_column_names() -> None:
     [
         ("a,b\n1,2,3\n", "t.csv:2: has 3 cells, but the header has 2"),
         ("a,b\nx,y,z\nu,v,w\n", "t.csv:2: has 3 cells"),
+        ("a,b\nw,x,y,z\n", "t.csv:2: has 4 cells"),
+        ("name\nSmith, John\nDoe, Jane\n", "t.csv:2: has 2 cells, but the header has 1"),
         ('Title\n\na,b\n1,"x\ny"\n3\n', "t.csv:6: has 1 cell,"),
         ("a,b\r1,2\r3\r", "t.csv:3: has 1 cell,"),
         ('a,b\n1,"x\n2,y\n', "t.csv:2: a quote is not closed"),

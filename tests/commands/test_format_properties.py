@@ -53,7 +53,9 @@ KINDS = {
     ),
     "csv": Kind("id", "k", table_row(","), lambda rows: "Title\n\nid,t,k\n" + "".join(rows)),
     "tsv": Kind("id", "k", table_row("\t"), lambda rows: "id\tt\tk\n" + "".join(rows)),
-    "fasta": Kind("id", "length", lambda _, n, k, size: f">{n}{' >' * size}\n{wrapped('A' * k, 3)}"),
+    "fasta": Kind(
+        "id", "length", lambda _, n, k, size: f">{n} {'>' * size}\n{wrapped('A' * k, 3)}"
+    ),
     "fastq": Kind("id", "length", fastq_read),
     "mzml": Kind(
         "id",
