@@ -8,6 +8,7 @@ namespace rp {
 namespace {
 
 constexpr std::string_view kDrawing = "Target:";
+constexpr size_t kMostPairs = 256;
 
 // Appends the pairs of a record. Returns the first piece that is none, if there is one.
 std::string_view read_pairs(std::string_view record, std::vector<Member>& pairs) {
@@ -23,7 +24,7 @@ std::string_view read_pairs(std::string_view record, std::vector<Member>& pairs)
       const std::string_view name = pair.substr(0, colon);
       const std::string_view text = trim(pair.substr(colon + 1));
       const auto same = [&](const Member& member) { return member.name == name; };
-      if (std::any_of(pairs.begin(), pairs.end(), same)) return pair;
+      if (pairs.size() == kMostPairs || std::any_of(pairs.begin(), pairs.end(), same)) return pair;
       pairs.push_back({name, name.ends_with("_name") ? Value::string(text) : typed_cell(text)});
       if (name == "optimal_alignment_score") score = pairs.back().value;
       has_score = has_score || name == "score";
@@ -64,8 +65,10 @@ class BlastDecoder final : public Decoder {
     pairs_.clear();
     const std::string_view odd = read_pairs(repair_(record, batch.arena), pairs_);
     if (!odd.empty()) {
-      batch.reject(record, line,
-                   cat("'", printable(characters(odd, 0, 60)), "' is no new 'name: value' pair"));
+      batch.reject(
+          record, line,
+          cat("'", printable(characters(odd, 0, 60)), "' is no new 'name: value' pair",
+              pairs_.size() == kMostPairs ? cat("; a block has at most ", kMostPairs) : ""));
       return;
     }
     Value* row = batch.start_row();
