@@ -14,13 +14,18 @@ int main(int argc, char** argv) {
           "file the offsets count its decompressed bytes.",
       .examples = {{"ranges, with nothing copied", "rp-split --chunk-size 64M events.jsonl"},
                    {"four files", "rp-split --parts 4 --dir chunks events.jsonl"}},
-      .options = {{"chunk-size", 0, Arity::kOne, "SIZE",
-                   "cut about every SIZE bytes (default 64M)"},
-                  {"parts", 0, Arity::kOne, "N", "cut into N chunks of about equal size"},
-                  {"dir", 0, Arity::kOne, "D", "write the chunks as files D/000001.ext, …"}},
+      .options =
+          {{"chunk-size", 0, Arity::kOne, "SIZE", "cut about every SIZE bytes (default 64M)"},
+           {"parts", 0, Arity::kOne, "N", "cut into N chunks of about equal size"},
+           {"dir", 0, Arity::kOne, "D", "write the chunks as files D/000001.ext, …"},
+           {"names", 0, Arity::kOne, "PATTERN",
+            "name the files so, with {n} for the number; with --parts, {last} is 1 on the last"}},
   };
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
-    const auto split = filter.options.has("dir") ? rp::write_chunks : rp::print_ranges;
-    split(filter.reader(), filter.options, filter.output());
+    if (filter.options.has("dir")) {
+      filter.list(rp::write_chunks(filter.reader(), filter.options));
+    } else {
+      rp::print_ranges(filter.reader(), filter.options, filter.output());
+    }
   });
 }

@@ -10,7 +10,6 @@
 #include "base/error.h"
 #include "base/report.h"
 #include "cli/help.h"
-#include "io/output.h"
 
 namespace rp {
 namespace {
@@ -56,16 +55,10 @@ Arguments parse(const OptionSpecs& specs, int argc, char** argv) {
     if (word.size() > 1 && word[0] == '-') refuse_unknown(specs, word);
     arguments.operands.push_back(word);
   }
+  arguments.before_dashes = arguments.operands.size();
   if (dashes != argv + argc)
     arguments.operands.insert(arguments.operands.end(), dashes + 1, argv + argc);
   return arguments;
-}
-
-int print(std::string_view text) {
-  Output out("-");
-  out.write(text);
-  out.commit();
-  return 0;
 }
 
 // Merges hold a descriptor for each input, and a full disk should be an error and not a signal.
@@ -86,9 +79,14 @@ int run_command(const Command& command, int argc, char** argv,
   prepare_process();
   try {
     Arguments arguments = parse(all_options(command), argc, argv);
-    if (arguments.options.has("help")) return print(help_text(command));
-    if (arguments.options.has("version"))
-      return print(cat(command.name, " (Ripplemake) ", RP_VERSION, '\n'));
+    if (arguments.options.has("help")) {
+      print(help_text(command));
+      return 0;
+    }
+    if (arguments.options.has("version")) {
+      print(command.name, " (Ripplemake) ", RP_VERSION, '\n');
+      return 0;
+    }
     return body(arguments);
   } catch (const UsageError& error) {
     report(error.what());

@@ -10,6 +10,7 @@ namespace rp {
 struct Arguments {
   Options options;
   Strings operands;
+  size_t before_dashes = 0;  // How many of them came before a "--".
 };
 
 struct Example {

@@ -4,6 +4,9 @@
 #include <sys/utsname.h>
 
 #include "base/clock.h"
+#include "base/utf8.h"
+#include "io/walk.h"
+#include "ops/apply.h"
 
 namespace rp {
 namespace {
@@ -28,14 +31,25 @@ OptionSpecs filter_options() {
            "spill to $TMPDIR past this much memory (default 384M)"},
           {"job", 0, Arity::kOne, "LIST",
            "run as a pipeline's job: read LIST's inputs, leave a record beside it"},
+          {"guard", 0, Arity::kMany, "DIGEST:PATH",
+           "in a job: fail if PATH has been touched since it was planned"},
       });
   return all;
+}
+
+JobFailure::Cause cause_of(const std::exception& error) {
+  if (dynamic_cast<const InputChanged*>(&error) != nullptr) return JobFailure::kInputChanged;
+  return dynamic_cast<const ProgramFailed*>(&error) != nullptr ? JobFailure::kProgramFailed
+                                                               : JobFailure::kOther;
 }
 
 }  // namespace
 
 Filter::Filter(Arguments& arguments)
-    : options(arguments.options), operands(arguments.operands), started_(microseconds_now()) {
+    : options(arguments.options),
+      operands(arguments.operands),
+      before_dashes_(arguments.before_dashes),
+      record_{.started = microseconds_now()} {
   if (const auto list = options.find("job")) job_ = JobFiles{*list};
 }
 
@@ -75,8 +89,36 @@ Output& Filter::output() {
   return *output_;
 }
 
+Strings Filter::take_operands_after_dashes() {
+  Strings taken(operands.begin() + before_dashes_, operands.end());
+  operands.resize(before_dashes_);
+  return taken;
+}
+
+void Filter::list(const std::vector<Written>& files) {
+  if (job_) {
+    record_.outputs = files;
+    return;
+  }
+  Buffer lines;
+  for (const Written& file : files)
+    append_piece(lines, {file.path, file.path, Range{0, file.stamp.size}});
+  output().write(lines.view());
+}
+
+// What a job reads by its path is not hashed again, but it must not have been touched.
+void Filter::check_guards() const {
+  for (const std::string_view guard : options.all("guard")) {
+    const std::string path(guard.substr(guard.find(':') + 1));
+    const bool exists = stamp_of(path) || is_directory(path);
+    if (!exists || !guard.starts_with(digest_of_stamps(walk(path)).hex()))
+      throw InputChanged(printable(path));
+  }
+}
+
 void Filter::finish() {
-  JobRecord record{.started = started_};
+  check_guards();
+  JobRecord& record = record_;
   if (output_) record.outputs.push_back(output_->commit());
   if (!job_) return;
   if (reader_) record.tally = reader_->ledger().tally();
@@ -84,7 +126,7 @@ void Filter::finish() {
   getrusage(RUSAGE_SELF, &usage);
   utsname system{};
   uname(&system);
-  record.elapsed = microseconds_now() - started_;
+  record.elapsed = microseconds_now() - record.started;
   record.peak_memory = usage.ru_maxrss * kKiB;
   record.host = system.nodename;
   record.save(*job_);
@@ -106,7 +148,7 @@ int run_filter(Command command, int argc, char** argv, const std::function<void(
       body(filter);
       filter.finish();
     } catch (const std::exception& error) {
-      filter.fail({error.what(), dynamic_cast<const InputChanged*>(&error) != nullptr});
+      filter.fail({error.what(), cause_of(error)});
       throw;
     }
     return 0;

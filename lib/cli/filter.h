@@ -19,6 +19,11 @@ class Filter {
   // Standard output or -o. It is committed when the command has succeeded.
   Output& output();
 
+  // Takes the operands after "--" away from the inputs.
+  Strings take_operands_after_dashes();
+  // Reports files that the command has written: in a job's record, or else as lines of output.
+  void list(const std::vector<Written>& files);
+
   // Commits the output and, in a job, writes its record.
   void finish();
   // In a job, leaves the reason for the pipeline.
@@ -26,9 +31,11 @@ class Filter {
 
  private:
   Pieces pieces() const;
+  void check_guards() const;
 
   std::optional<JobFiles> job_;
-  int64_t started_;
+  size_t before_dashes_;
+  JobRecord record_;
   std::optional<Reader> reader_;
   std::optional<Output> output_;
 };

@@ -5,8 +5,8 @@
 namespace rp {
 namespace {
 
-constexpr const Format* kFormats[] = {&kJsonLines, &kLines, &kApache, &kCsv,  &kTsv,
-                                      &kFasta,     &kFastq, &kMzml,   &kBlast};
+constexpr const Format* kFormats[] = {&kJsonLines, &kLines, &kApache, &kCsv,   &kTsv,
+                                      &kFasta,     &kFastq, &kMzml,   &kBlast, &kRaw};
 
 bool lists(std::string_view words, std::string_view word) {
   return !word.empty() &&

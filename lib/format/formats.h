@@ -14,6 +14,7 @@ extern const Format kFasta;
 extern const Format kFastq;
 extern const Format kMzml;
 extern const Format kBlast;
+extern const Format kRaw;         // It has no layout, and no records.
 extern const Format kRegexLines;  // Chosen by --regex.
 
 // --format, --regex and those of single formats.

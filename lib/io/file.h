@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,7 +21,7 @@ struct Stamp {
   int64_t changed = 0;
 
   static Stamp of(const struct stat& status);
-  bool operator==(const Stamp&) const = default;
+  auto operator<=>(const Stamp&) const = default;
 };
 
 // A file descriptor, with the name that its errors carry.

@@ -19,7 +19,14 @@ void replace(const char* from, const char* to) {
   }
 }
 
+std::atomic<bool> deferring = false;
+std::atomic<int> deferred = 0;
+
 extern "C" void tidy_and_die(int number) {
+  if (deferring && number != SIGPIPE) {
+    deferred = number;
+    return;
+  }
   for (const auto& slot : doomed) {
     if (const char* path = slot.load()) unlink(path);
   }
@@ -27,15 +34,31 @@ extern "C" void tidy_and_die(int number) {
   std::raise(number);
 }
 
-}  // namespace
-
-void remove_on_signal(const std::string& path) {
+void install_handler() {
   static std::once_flag installed;
   std::call_once(installed, [] {
     for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
       if (std::signal(number, tidy_and_die) == SIG_IGN) std::signal(number, SIG_IGN);
     }
   });
+}
+
+}  // namespace
+
+DeferredSignals::DeferredSignals() {
+  install_handler();
+  deferring = true;
+}
+
+DeferredSignals::~DeferredSignals() {
+  deferring = false;
+  if (arrived()) tidy_and_die(deferred);
+}
+
+bool DeferredSignals::arrived() { return deferred != 0; }
+
+void remove_on_signal(const std::string& path) {
+  install_handler();
   replace(nullptr, path.c_str());
 }
 

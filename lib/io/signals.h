@@ -10,4 +10,14 @@ namespace rp {
 void remove_on_signal(const std::string& path);
 void keep_on_signal(const std::string& path);
 
+// While one exists, SIGINT, SIGTERM and SIGHUP are only noted. Its destructor then lets them act.
+class DeferredSignals {
+ public:
+  DeferredSignals();
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals();
+  static bool arrived();
+};
+
 }  // namespace rp

@@ -162,7 +162,7 @@ class Adapter final : public Aggregator {
   size_t state_size() const override { return sizeof(Kept); }
   void create(char* group) const override { new (group + offset) Kept(); }
   void destroy(char* group) const override { state(group).~Kept(); }
-  size_t add(std::span<Entry* const> groups, const Sieve& sieve) const override {
+  size_t add(std::span<KeyedEntry* const> groups, const Sieve& sieve) const override {
     const Value any = Value::boolean(true);
     size_t grown = 0;
     for (size_t i = 0; i < groups.size(); ++i) {

@@ -16,7 +16,7 @@ class Aggregator {
   virtual void create(char* group) const = 0;
   virtual void destroy(char* group) const = 0;
   // Adds each kept row to the payload of its entry. Returns the bytes of heap that this took.
-  virtual size_t add(std::span<Entry* const> groups, const Sieve& sieve) const = 0;
+  virtual size_t add(std::span<KeyedEntry* const> groups, const Sieve& sieve) const = 0;
 
   virtual void save(const char* group, Buffer& out) const = 0;
   // Adds a saved state. If `place` is given, it stands for the positions saved in that state.

@@ -9,14 +9,14 @@
 namespace rp {
 
 // Followed in memory by its payload, which is aligned to 8 bytes, and then its key.
-struct Entry {
+struct KeyedEntry {
   uint32_t key_size;
   uint32_t payload_size;
 
   // The payload is left for the caller to fill in.
-  static Entry* make(Arena& arena, std::string_view key, size_t payload_size) {
-    auto* entry =
-        reinterpret_cast<Entry*>(arena.allocate(sizeof(Entry) + payload_size + key.size()));
+  static KeyedEntry* make(Arena& arena, std::string_view key, size_t payload_size) {
+    auto* entry = reinterpret_cast<KeyedEntry*>(
+        arena.allocate(sizeof(KeyedEntry) + payload_size + key.size()));
     *entry = {static_cast<uint32_t>(key.size()), static_cast<uint32_t>(payload_size)};
     std::copy(key.begin(), key.end(), entry->payload() + payload_size);
     return entry;
@@ -37,7 +37,7 @@ inline uint64_t key_word(std::string_view key, size_t depth) {
 
 struct SortItem {
   uint64_t word;  // key_word(entry->key(), 0) before sorting; anything after.
-  Entry* entry;
+  KeyedEntry* entry;
 };
 
 // Sorts by key. No key may be another with only zeros added. Equal keys end up in any order.

@@ -55,7 +55,7 @@ void GroupTable::list_values(Sieve& sieve, size_t list) {
     value_keys_.end_key();
   }
   table_.find_or_add(value_keys_, sizeof(uint64_t), found_);
-  for (Entry* entry : found_) store(entry->payload(), load<uint64_t>(entry->payload()) + 1);
+  for (KeyedEntry* entry : found_) store(entry->payload(), load<uint64_t>(entry->payload()) + 1);
 }
 
 RunPtr GroupTable::sorted() {

@@ -30,7 +30,7 @@ class alignas(64) GroupTable {
   size_t released_ = 0;  // How many of the sorted entries have had their states destroyed.
   KeyBatch keys_;
   KeyBatch value_keys_;
-  std::vector<Entry*> found_;
+  std::vector<KeyedEntry*> found_;
 };
 
 }  // namespace rp

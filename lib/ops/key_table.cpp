@@ -10,8 +10,8 @@ namespace {
 
 constexpr uint64_t kAddressBits = (uint64_t{1} << 48) - 1;
 
-Entry* entry_in(uint64_t slot) { return std::bit_cast<Entry*>(slot & kAddressBits); }
-uint64_t slot_for(Entry* entry, uint64_t hash) {
+KeyedEntry* entry_in(uint64_t slot) { return std::bit_cast<KeyedEntry*>(slot & kAddressBits); }
+uint64_t slot_for(KeyedEntry* entry, uint64_t hash) {
   return std::bit_cast<uint64_t>(entry) | (hash & ~kAddressBits);
 }
 uint64_t hash_of(std::string_view key) { return XXH3_64bits(key.data(), key.size()); }
@@ -49,7 +49,8 @@ inline KeyTable::Slot* KeyTable::probe(std::string_view key, uint64_t hash) cons
   }
 }
 
-void KeyTable::find_or_add(const KeyBatch& keys, size_t payload_size, std::vector<Entry*>& found) {
+void KeyTable::find_or_add(const KeyBatch& keys, size_t payload_size,
+                           std::vector<KeyedEntry*>& found) {
   thread_local std::vector<uint64_t> hashes;
   known_ = items_.size();
   reserve(known_ + keys.size());
@@ -59,7 +60,7 @@ void KeyTable::find_or_add(const KeyBatch& keys, size_t payload_size, std::vecto
   for (size_t i = 0; i < keys.size(); ++i) {
     Slot& slot = *probe(keys[i], hash[i]);
     if (slot == 0) {
-      Entry* entry = Entry::make(arena_, keys[i], payload_size);
+      KeyedEntry* entry = KeyedEntry::make(arena_, keys[i], payload_size);
       std::fill_n(entry->payload(), payload_size, 0);
       items_.push_back({key_word(keys[i], 0), entry});
       slot = slot_for(entry, hash[i]);
@@ -68,7 +69,7 @@ void KeyTable::find_or_add(const KeyBatch& keys, size_t payload_size, std::vecto
   }
 }
 
-void KeyTable::find(const KeyBatch& keys, std::vector<Entry*>& found) const {
+void KeyTable::find(const KeyBatch& keys, std::vector<KeyedEntry*>& found) const {
   thread_local std::vector<uint64_t> hashes;
   found.assign(keys.size(), nullptr);
   if (items_.empty()) return;

@@ -29,9 +29,9 @@ class KeyTable {
  public:
   // Sets found[i] to the entry of keys[i]. Entries that were not there get a payload of zeros, and
   // are listed in added().
-  void find_or_add(const KeyBatch& keys, size_t payload_size, std::vector<Entry*>& found);
+  void find_or_add(const KeyBatch& keys, size_t payload_size, std::vector<KeyedEntry*>& found);
   // Likewise, but found[i] is null if there is no entry. Any number of threads may call it.
-  void find(const KeyBatch& keys, std::vector<Entry*>& found) const;
+  void find(const KeyBatch& keys, std::vector<KeyedEntry*>& found) const;
 
   std::span<const SortItem> added() const { return std::span(items_).subspan(known_); }
   // All entries, ready for sort_items().

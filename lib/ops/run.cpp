@@ -64,7 +64,7 @@ bool ItemRun::next() {
     for (const char* stop = std::min(soon.end(), at + 512); at < stop; at += 64)
       __builtin_prefetch(at + 63);
   }
-  Entry& entry = *items_.front().entry;
+  KeyedEntry& entry = *items_.front().entry;
   items_ = items_.subspan(1);
   key = entry.key();
   payload = {entry.payload(), entry.payload_size};

@@ -27,11 +27,14 @@ using Runs = std::vector<RunPtr>;
 class RunWriter {
  public:
   explicit RunWriter(Sink& sink) : out_(sink) {}
-  void add(std::string_view key, std::string_view payload) {
+  // Returns the bytes that the entry takes.
+  size_t add(std::string_view key, std::string_view payload) {
     Buffer& out = out_.buffer();
+    const size_t before = out.size();
     char* to = out.room(2 * kMaxVarint + key.size() + payload.size());
     to = store_varint(store_varint(to, key.size() + 1), payload.size());
     out.grow_to(std::copy(payload.begin(), payload.end(), std::copy(key.begin(), key.end(), to)));
+    return out.size() - before;
   }
   // Adds the rest of `run`, if there is one, and ends.
   void finish(Run* run = nullptr);

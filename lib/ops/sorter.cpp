@@ -97,8 +97,8 @@ class alignas(64) Sorter::Pile {
     ranking_.order.encode(sieve.values(row), sieve.arena(), key_);
     append_position(key_, sieve.position(row));
     if (ranking_.limit) {
-      if (Entry* cutoff = found_[group];
-          cutoff != nullptr && is_past(load<Entry*>(cutoff->payload())->key()))
+      if (KeyedEntry* cutoff = found_[group];
+          cutoff != nullptr && is_past(load<KeyedEntry*>(cutoff->payload())->key()))
         return;
       key_.grow_to(store<GroupSize>(key_.room(sizeof(GroupSize)), groups_[group].size()));
     }
@@ -113,9 +113,9 @@ class alignas(64) Sorter::Pile {
     return mine != theirs ? mine > theirs : key_.view() > cutoff;
   }
 
-  static Entry* keep(Arena& arena, std::vector<SortItem>& items, std::string_view key,
-                     std::string_view record) {
-    Entry* entry = Entry::make(arena, key, record.size());
+  static KeyedEntry* keep(Arena& arena, std::vector<SortItem>& items, std::string_view key,
+                          std::string_view record) {
+    KeyedEntry* entry = KeyedEntry::make(arena, key, record.size());
     std::copy(record.begin(), record.end(), entry->payload());
     items.push_back({key_word(key, 0), entry});
     return entry;
@@ -126,10 +126,10 @@ class alignas(64) Sorter::Pile {
   void prune() {
     Arena arena;
     std::vector<SortItem> items;
-    std::vector<Entry*> last;
+    std::vector<KeyedEntry*> last;
     groups_.clear();
     for (LimitedRun run(sorted(), ranking_.limit.value_or(0)); run.next();) {
-      Entry* entry = keep(arena, items, run.key, run.payload);
+      KeyedEntry* entry = keep(arena, items, run.key, run.payload);
       if (!run.group_is_full()) continue;
       groups_.bytes.append(group_of(run.key));
       groups_.end_key();
@@ -152,7 +152,7 @@ class alignas(64) Sorter::Pile {
   size_t survivors_ = 0;  // Of the last pruning.
   KeyTable cutoffs_;
   KeyBatch groups_;
-  std::vector<Entry*> found_;
+  std::vector<KeyedEntry*> found_;
   Buffer key_;
   Buffer record_;
 };

@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, bytes, kept, filtered, set_aside)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PieceTally, lines, parsed, set_aside, first_line, first_reason)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FieldReport, records, unseen, seen)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, counts, fields, pieces)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobFailure, message, input_changed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobFailure, message, cause)
 
 void to_json(nlohmann::json& json, const Digest& digest) { json = digest.hex(); }
 void from_json(const nlohmann::json& json, Digest& digest) {

@@ -34,8 +34,9 @@ struct JobRecord {
 
 // Why a job failed.
 struct JobFailure {
+  enum Cause { kOther, kInputChanged, kProgramFailed };
   std::string message;
-  bool input_changed = false;
+  Cause cause = kOther;
 
   static std::optional<JobFailure> load(const JobFiles& files);
   void save(const JobFiles& files) const;

@@ -44,7 +44,8 @@ Settings::Settings(const Options& given)
           std::min(kMostThreads, given.has("jobs") ? given.count("jobs", 1, 1) : usable_cores())),
       memory(given.size("memory", kDefaultMemory)) {
   if (max_record > kGiB) throw UsageError("--max-record is at most 1G");
-  if (const Format& format = format_of(""); !format.has_header) shared_layout(format);
+  if (const Format& format = format_of(""); !format.has_header && &format != &kRaw)
+    shared_layout(format);
   FieldSet fields;
   for (const auto& condition : where) parse_expression(condition, fields);
 }

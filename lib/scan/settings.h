@@ -11,6 +11,9 @@ namespace rp {
 // Those that can change what is read, and that a pipeline entry may carry.
 const OptionSpecs& reading_options();
 
+// Part of every fingerprint. Raise it when the same bytes come to be read or cut differently.
+constexpr uint64_t kReaderVersion = 1;
+
 enum class BadPolicy { kByFormat, kFail, kSkip };
 
 class Settings {

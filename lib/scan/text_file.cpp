@@ -55,6 +55,8 @@ SourcePtr StoredFile::read(uint64_t begin, uint64_t end) const {
 
 TextFile::TextFile(const Piece& piece, const Settings& settings)
     : piece_(piece), settings_(settings), stored_(piece), format_(settings.format_of(piece.path)) {
+  if (&format_ == &kRaw)
+    throw Error(name(), ": is raw, and has no records; only a program can read it");
   start();
   if (head_.view().starts_with(kByteOrderMark)) body_offset_ = kByteOrderMark.size();
   if (format_.has_header) {

@@ -20,7 +20,7 @@ Strings random_keys(Dice& dice, size_t count) {
 std::vector<SortItem> sorted_items(const Strings& keys, Arena& arena) {
   std::vector<SortItem> items;
   for (const std::string& key : keys) {
-    Entry* entry = Entry::make(arena, key, 0);
+    KeyedEntry* entry = KeyedEntry::make(arena, key, 0);
     items.push_back({key_word(entry->key(), 0), entry});
   }
   sort_items(items);
