@@ -1,0 +1,99 @@
+#include "plan/inputs.h"
+
+#include <fnmatch.h>
+#include <glob.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.h"
+#include "base/utf8.h"
+
+namespace rp {
+namespace {
+
+// A pattern with a slash is for the path below the data directory, and one without for the name.
+bool matches_any(const Strings& patterns, std::string_view relative) {
+  return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
+    const bool by_path = pattern.find('/') != std::string::npos;
+    const char* text = (by_path ? relative : base_name(relative)).data();
+    return fnmatch(pattern.c_str(), text, 0) == 0 ||
+           (pattern.starts_with("**/") && fnmatch(&pattern[3], text, 0) == 0);
+  });
+}
+
+Strings expand(const std::string& pattern) {
+  glob_t found{};
+  glob(pattern.c_str(), GLOB_BRACE | GLOB_TILDE, nullptr, &found);
+  Strings paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  std::erase_if(paths,
+                [](const std::string& path) { return is_hidden_or_backup(base_name(path)); });
+  return paths;
+}
+
+std::string data_of(const Options& settings) {
+  std::string data = settings.text("data", "data");
+  while (data.size() > 1 && data.ends_with('/')) data.pop_back();
+  if (settings.has("sample_input")) {
+    if (!settings.has("sample_bucket")) throw UsageError("'sample_input' needs a 'sample_bucket'");
+    data = settings.text("sample_bucket");
+  }
+  return settings.has("input_name") && !stamp_of(data)
+             ? join_path(data, settings.text("input_name"))
+             : data;
+}
+
+// The length of the directories that all of `paths` start with.
+size_t shared_root(const Strings& paths) {
+  if (paths.size() == 1 && is_directory(paths[0])) return join_path(paths[0], "").size();
+  const auto [first, last] = std::minmax_element(paths.begin(), paths.end());
+  const auto differing =
+      std::mismatch(first->begin(), first->end(), last->begin(), last->end()).first;
+  return std::string_view(first->begin(), differing).rfind('/') + 1;
+}
+
+}  // namespace
+
+FoundInputs find_inputs(const Options& settings, const Strings& never, size_t threads) {
+  const std::string data = data_of(settings);
+  const bool literal =
+      is_directory(data) || stamp_of(data) || data.find_first_of("*?[{~") == std::string::npos;
+  const Strings roots = literal ? Strings{data} : expand(data);
+  if (roots.empty()) throw Error(printable(data), ": no input: nothing matches this pattern");
+
+  FoundInputs inputs{.root_size = shared_root(roots)};
+  // What a pattern finds today must not move the root.
+  if (!literal && !data.starts_with('~'))
+    inputs.root_size = data.rfind('/', data.find_first_of("*?[{")) + 1;
+  const Strings include = settings.all("include");
+  const Strings exclude = settings.all("exclude");
+  const Wanted wanted = [&](const std::string& path, bool directory) {
+    const std::string_view relative = std::string_view(path).substr(inputs.root_size);
+    return !matches_any(exclude, relative) &&
+           (directory || include.empty() || matches_any(include, relative));
+  };
+  for (const auto& root : roots) {
+    if (!literal && !wanted(root, is_directory(root))) continue;
+    FoundFiles found = walk(root, threads, wanted);
+    std::move(found.begin(), found.end(), std::back_inserter(inputs.files));
+  }
+  if (roots.size() > 1) {
+    std::ranges::sort(inputs.files, {}, &FoundFile::path);
+    const auto repeats = std::ranges::unique(inputs.files, {}, &FoundFile::path);
+    inputs.files.erase(repeats.begin(), repeats.end());
+  }
+
+  std::set<Stamp> unwanted;
+  for (const auto& path : never) {
+    if (const auto stamp = stamp_of(path)) unwanted.insert(*stamp);
+  }
+  std::erase_if(inputs.files, [&](const FoundFile& file) { return unwanted.contains(file.stamp); });
+  if (inputs.files.empty()) {
+    throw Error(printable(data), ": no input files",
+                include.empty() && exclude.empty() ? "" : " that 'include' and 'exclude' allow");
+  }
+  return inputs;
+}
+
+}  // namespace rp

@@ -1,0 +1,114 @@
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "format/formats.h"
+#include "plan/planner.h"
+
+namespace rp {
+namespace {
+
+void check(const Entry& entry) {
+  if (entry.parameters.has("application") == entry.parameters.has("command")) {
+    throw UsageError(
+        "give either 'application', a program in applications/, or 'command', a shell command");
+  }
+  if (const auto name = entry.parameters.find("output_format")) format_named(*name);
+}
+
+// As it says, else as the next entry or the result expects, else that of its input.
+const Format& output_format(const Planner& planner, const Entry& entry, const Stream& input) {
+  if (const auto name = entry.parameters.find("output_format")) return format_named(*name);
+  const Entry* next = planner.pipeline().next(entry);
+  if (next != nullptr && next->kind != &kInitiate) {
+    if (next->reading.has("regex")) return kLines;
+    if (next->reading.has("format")) return format_for(next->reading, "");
+  }
+  const std::string result = entry.parameters.text(
+      "result", next != nullptr ? "" : planner.pipeline().settings.text("result"));
+  for (const auto& path : {entry.parameters.text("output-file"), result}) {
+    if (const Format* named = format_by_extension(path)) return *named;
+  }
+  const Format& own = input.record_format();
+  return &own == &kRaw || &own == &kRegexLines ? kLines : own;
+}
+
+void add_program(Planner& planner, const Entry& entry, Task& task) {
+  if (const auto command = entry.parameters.find("command"))
+    return task.options.add("command", *command);
+  const std::string name = entry.parameters.text("application");
+  const std::string path = join_path("applications", name);
+  if (!stamp_of(path)) {
+    throw UsageError("there is no ", printable(path),
+                     suggestion(name, list_directory("applications")));
+  }
+  if (access(path.c_str(), X_OK) != 0)
+    throw UsageError(printable(path), " is not executable; run chmod +x on it");
+  task.options.add("application", path);
+  task.resources.push_back(planner.resource(path));
+}
+
+void add_parameters(Planner& planner, const Entry& entry, Task& task) {
+  for (const auto& [key, value] : entry.extras.items()) {
+    const bool is_path = key.ends_with("_bucket");
+    if (is_path) task.resources.push_back(planner.resource(value));
+    const bool is_tuning = key == "timeout" || key == "memory_size";
+    (is_tuning ? task.tuning : task.options).add(is_path ? "path" : "param", cat(key, '=', value));
+  }
+  for (const auto& path : entry.parameters.all("depends")) {
+    if (!stamp_of(path) && !is_directory(path))
+      throw UsageError("'depends': there is no '", printable(path), "'");
+    task.options.add("depends", path);
+    task.resources.push_back(planner.resource(path));
+  }
+  task.options.add_all(pick(entry, {"output-file"}));
+  task.tuning.add_all(pick(entry, {"timeout", "retries"}));
+}
+
+void bind(const Binding& binding, Task& task) {
+  if (binding.stage_file)
+    task.sides.push_back({"path", binding.parameter + '=', *binding.stage_file});
+  if (!binding.resource) return;
+  task.options.add("path", cat(binding.parameter, '=', binding.resource->path));
+  task.resources.push_back(*binding.resource);
+}
+
+Stream plan(Planner& planner, const Entry& entry, Stream input) {
+  const Format& format = output_format(planner, entry, input);
+  Step run = planner.step(entry, "rp-apply", input, extension_of(format));
+  run.task.sees_names = true;
+  run.task.skippable = entry.reading.text("bad") == "skip";
+  add_program(planner, entry, run.task);
+  add_parameters(planner, entry, run.task);
+  if (const auto& choice = input.choice) {
+    run.task.options.add("choose", cat(choice->parameter, '=', choice->directory.path));
+    run.task.sides.push_back({"winner", "", choice->winner});
+    run.task.resources.push_back(choice->directory);
+  }
+  Slices files;
+  for (const Unit& unit : planner.units(entry, input)) {
+    Step bound = run;
+    if (unit[0].binding) bind(*unit[0].binding, bound.task);
+    std::ranges::move(planner.add_job(entry, bound, input, unit), std::back_inserter(files));
+  }
+  Stream output = input.replaced_by(std::move(files), format);
+  output.reading.set("format", format.name);
+  return output;
+}
+
+}  // namespace
+
+const EntryKind kApplication = {
+    .name = "application",
+    .reach = Reach::kFile,
+    .parameters = {{"application", ParameterType::kText},
+                   {"command", ParameterType::kText},
+                   {"retries", ParameterType::kCount},
+                   {"depends", ParameterType::kTexts},
+                   {"output_format", ParameterType::kText},
+                   {"output_file", ParameterType::kText, "output-file"}},
+    .takes_any_parameter = true,
+    .check = check,
+    .plan = plan,
+};
+
+}  // namespace rp

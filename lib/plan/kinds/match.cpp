@@ -1,0 +1,66 @@
+#include "ops/match.h"
+
+#include "format/formats.h"
+#include "plan/kinds/reduce.h"
+
+namespace rp {
+namespace {
+
+// "max sum" is how Ripple spells "sum".
+Options match_options(const Entry& entry) {
+  Options options = pick(entry, {"key", "by"});
+  const std::string find = ascii_lower(entry.parameters.text("find", "sum"));
+  options.add("find", find.starts_with("max ") ? find.substr(4) : find);
+  if (entry.reading.text("format") == "confidence") {
+    options.set("find", "count");
+    std::string field = entry.parameters.text("key");
+    std::erase(field, '`');
+    options.add("where", cat('`', field, "` <= 0.01"));
+  }
+  return options;
+}
+
+void check(const Entry& entry) {
+  const Options options = match_options(entry);
+  if (options.text("find") != "count" || options.has("where")) require_identifier(entry);
+  as_collation(options);
+}
+
+Stream plan(Planner& planner, const Entry& entry, Stream input) {
+  std::string parameter;
+  for (Slice& slice : input.slices) {
+    if (slice.binding && !entry.parameters.has("by")) {
+      parameter = slice.binding->parameter;
+      slice.source = slice.binding->item;
+    }
+  }
+  if (parameter.empty()) input.map_directory.reset();
+  Options options = match_options(entry);
+  for (const auto& condition : options.all("where")) input.reading.add("where", condition);
+  options.remove("where");
+  Reduction steps = partial_reduction(planner, entry, "rp-match", input, options);
+  steps.whole.task.sees_names = steps.first.task.sees_names = !options.has("by");
+  Stream winner = input.replaced_by({reduce(planner, entry, steps, input)}, kJsonLines);
+  winner.made_json = true;
+  winner.slices[0].binding = nullptr;
+  winner.slices[0].source = "";
+  if (const auto directory = std::exchange(winner.map_directory, std::nullopt)) {
+    winner.choice = {parameter, *directory, winner.slices[0]};
+  }
+  return winner;
+}
+
+}  // namespace
+
+const EntryKind kMatch = {
+    .name = "match",
+    .reach = Reach::kFile,
+    .parameters = {{"identifier", ParameterType::kText, "key"},
+                   {"key", ParameterType::kText},
+                   {"find", ParameterType::kText},
+                   {"by", ParameterType::kText}},
+    .check = check,
+    .plan = plan,
+};
+
+}  // namespace rp
