@@ -18,7 +18,7 @@ PREFIX ?= /usr/local
 all: $(COMMANDS) ## build the commands in build/bin
 
 demo: $(COMMANDS) ## build, and show the ten most-read articles in data/
-	@$(MAKE) -C examples/widefinder
+	@RP_BIN="$(abspath $(BUILD)/bin)" $(MAKE) -C examples/widefinder
 	@$(BUILD)/bin/rp-show --bar count examples/widefinder/out/hits.jsonl
 
 install: $(COMMANDS) ## copy the commands to PREFIX/bin (default /usr/local)

@@ -1,0 +1,80 @@
+#include "make/rules.h"
+
+#include <algorithm>
+
+#include "io/process.h"
+
+namespace rp {
+namespace {
+
+constexpr std::string_view kFirstLine = "# The jobs of a Ripplemake pipeline, written by rp-gen.\n";
+
+// A recipe cannot hold a line feed, so the shell takes it from the environment.
+constexpr std::string_view kPreamble = R"(
+MAKEFLAGS += --no-builtin-rules
+.PHONY: all
+all:
+define RP_NEWLINE
+
+
+endef
+export RP_NEWLINE
+)";
+
+std::string replaced(std::string_view text, char from, std::string_view to) {
+  return join(split(text, from), to);
+}
+
+// Quotes only the value of --name=value.
+std::string quoted_argument(std::string_view word) {
+  const size_t name = word.starts_with("--") ? word.find('=') + 1 : 0;
+  return cat(word.substr(0, name), shell_quoted(word.substr(name)));
+}
+
+}  // namespace
+
+std::string recipe_of(const Plan& plan, const Job& job, StageDirectory& stages) {
+  Strings words = stages.command_of(plan, job);
+  for (const Resource& resource : job.task.resources) {
+    if (resource.stamps != Digest())
+      words.push_back(cat("--guard=", resource.stamps.hex(), ':', resource.path));
+  }
+  std::ranges::transform(words, words.begin(), quoted_argument);
+  return join(words, " ");
+}
+
+std::string rules_for(const Plan& plan, const std::vector<size_t>& jobs, StageDirectory& stages) {
+  // Make has no way to quote every character of a target. Below such a root, targets are just
+  // names.
+  const std::string& root = stages.root();
+  const bool plain = shell_quoted(root) == root && root.find_first_of(":=") == std::string::npos;
+  const auto target_of = [&](size_t index) {
+    const Job& job = plan.jobs[index];
+    return plain ? stages.path_of(job, 0)
+                 : cat(stages.run_of(job), '/', job.outputs[0].relative_path());
+  };
+  std::string out = cat(kFirstLine, kPreamble);
+  for (const size_t index : jobs) {
+    const Job& job = plan.jobs[index];
+    const std::string target = target_of(index);
+    out += cat('\n', plain ? "" : ".PHONY ", "all: ", target, '\n', target, ':');
+    for (const size_t need : job.needs) {
+      if (std::ranges::binary_search(jobs, need)) out += ' ' + target_of(need);
+    }
+    const std::string recipe = replaced(recipe_of(plan, job, stages), '$', "$$");
+    out += cat("\n\t", replaced(recipe, '\n', R"('"$$RP_NEWLINE"')"), '\n');
+  }
+  return out;
+}
+
+void write_job_list(const Plan& plan, const Job& job, StageDirectory& stages) {
+  Buffer list;
+  for (const Piece& piece : stages.inputs_of(plan, job)) append_piece(list, piece);
+  write_file(stages.files_of(job).list, list.view());
+}
+
+bool is_plan_file(const std::string& path) {
+  return read_file(path).value_or("").starts_with(kFirstLine);
+}
+
+}  // namespace rp

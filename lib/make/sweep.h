@@ -1,0 +1,19 @@
+// Removing what is no longer needed. Only files that the toolkit wrote are ever removed.
+#pragma once
+
+#include "make/workspace.h"
+
+namespace rp {
+
+// After a successful run: removes the run directories that no view's latest plan has, and this
+// view's unedited results that `plan` no longer makes.
+void sweep(Workspace& workspace, const Plan& plan);
+
+// Removes the stage files and the unedited results of a pipeline, which need not be valid. What
+// other pipelines keep in the same stage directory stays.
+void clean(const Variables& variables);
+
+// Removes what a job has left, so that it can run.
+void remove_job_files(StageDirectory& stages, const Job& job);
+
+}  // namespace rp

@@ -1,0 +1,119 @@
+#include "make/workspace.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "base/binary.h"
+#include "base/clock.h"
+#include "base/report.h"
+#include "base/utf8.h"
+#include "make/publish.h"
+#include "plan/inputs.h"
+
+namespace rp {
+namespace {
+
+Pipeline load_with(const Variables& variables) {
+  Pipeline pipeline = Pipeline::load(variables.pipeline);
+  if (!variables.data.empty()) {
+    pipeline.settings.set("data", variables.data);
+    pipeline.settings.remove("sample_input");
+  }
+  if (!variables.result.empty()) {
+    pipeline.settings.set("result", variables.result);
+    pipeline.entries.back().parameters.remove("result");
+  }
+  return pipeline;
+}
+
+}  // namespace
+
+File lock_stage_directory(const StageDirectory& stages) {
+  while (true) {
+    make_directories(stages.private_path(""));
+    File lock = File::open(stages.private_path("lock"), O_RDWR | O_CREAT);
+    if (flock(lock.descriptor(), LOCK_EX | LOCK_NB) != 0) {
+      if (errno == EWOULDBLOCK) report("waiting for another run in ", printable(stages.root()));
+      if (TEMP_FAILURE_RETRY(flock(lock.descriptor(), LOCK_EX)) != 0) throw_errno(lock.name());
+    }
+    if (lock.status().st_nlink == 0) continue;  // `make clean` removed it meanwhile.
+    // Jobs inherit it, so that one that outlives a killed make still keeps the next run out.
+    fcntl(lock.descriptor(), F_SETFD, 0);
+    return lock;
+  }
+}
+
+std::string pipeline_identity(const std::string& pipeline, const StageDirectory& stages) {
+  return std::filesystem::path(join_path(real_path("."), pipeline))
+      .lexically_normal()
+      .lexically_relative(real_path(stages.root()));
+}
+
+Workspace::Workspace(const Variables& given, Access wanted)
+    : variables(given), access(wanted), pipeline(load_with(given)), stages(given.work) {
+  if (access == Access::kChange) {
+    lock_ = lock_stage_directory(stages);
+    stages.create();
+    stages.refresh();
+  }
+  const std::string identity = pipeline_identity(variables.pipeline, stages);
+  view_name_ = digest_of(identity, variables.data, variables.result).hex().substr(0, 16);
+  view = View::load(view_path()).value_or(View{.pipeline = identity});
+}
+
+std::string Workspace::own_file(std::string_view extension) const {
+  return stages.private_path(cat(view_name_, '.', extension));
+}
+
+Strings Workspace::never_inputs() const {
+  Strings paths = {variables.pipeline, "Makefile", join_path(stages.root(), "plan.mk")};
+  for (const auto& [path, other] : load_views(stages)) {
+    if (other.pipeline != view.pipeline) continue;
+    for (const auto& [name, result] : other.results) paths.push_back(name);
+  }
+  return paths;
+}
+
+const Plan& Workspace::plan(const std::set<Digest>& skipped) {
+  const FoundInputs found = find_inputs(pipeline.settings, never_inputs(), variables.threads);
+  plan_ = {};
+  inputs_ = catalog_.emplace(own_file("catalog"), variables.threads).update(found.files);
+  plan_ = make_plan({pipeline, *catalog_, inputs_, found.root_size, view.salts, skipped});
+  check_results();
+  return plan_;
+}
+
+void Workspace::check_results() const {
+  std::set<std::string> paths;
+  std::map<Stamp, std::string> existing;
+  for (const Result& result : plan_.results) {
+    check_publishable(result);
+    if (!paths.insert(std::filesystem::path(result.path).lexically_normal()).second) {
+      throw UsageError(printable(result.path), ": two results would have this name");
+    }
+    if (const auto stamp = stamp_of(result.path)) existing[*stamp] = result.path;
+  }
+  const auto protect = [&](const Stamp& stamp) {
+    if (!existing.contains(stamp)) return;
+    throw UsageError(printable(existing[stamp]),
+                     ": the result would overwrite a file that the pipeline reads; ",
+                     "name another result, or remove the file if it is an old one");
+  };
+  if (catalog_) catalog_->for_each([&](const Input& input) { protect(input.stamp); });
+  for (const auto& path : {variables.pipeline, std::string("Makefile")})
+    protect(stamp_of(path).value_or(Stamp()));
+}
+
+void Workspace::force(size_t stage) { view.salts[stage] = digest_of(microseconds_now(), getpid()); }
+
+void Workspace::commit_plan() {
+  if (catalog_) catalog_->save();
+  view.runs.clear();
+  for (const Job& job : plan_.jobs) view.runs.insert(RunName::of(job));
+  save_view();
+}
+
+}  // namespace rp
