@@ -69,7 +69,8 @@ std::string Workspace::own_file(std::string_view extension) const {
 }
 
 Strings Workspace::never_inputs() const {
-  Strings paths = {variables.pipeline, "Makefile", join_path(stages.root(), "plan.mk")};
+  Strings paths = {variables.pipeline, "Makefile", join_path(stages.root(), "plan.mk"),
+                   join_path(stages.root(), "report.html")};
   for (const auto& [path, other] : load_views(stages)) {
     if (other.pipeline != view.pipeline) continue;
     for (const auto& [name, result] : other.results) paths.push_back(name);
@@ -77,11 +78,12 @@ Strings Workspace::never_inputs() const {
   return paths;
 }
 
-const Plan& Workspace::plan(const std::set<Digest>& skipped) {
+const Plan& Workspace::plan(const std::set<Digest>& skipped,
+                            const std::function<void(Planner&)>& inspect) {
   const FoundInputs found = find_inputs(pipeline.settings, never_inputs(), variables.threads);
   plan_ = {};
   inputs_ = catalog_.emplace(own_file("catalog"), variables.threads).update(found.files);
-  plan_ = make_plan({pipeline, *catalog_, inputs_, found.root_size, view.salts, skipped});
+  plan_ = make_plan({pipeline, *catalog_, inputs_, found.root_size, view.salts, skipped, inspect});
   check_results();
   return plan_;
 }

@@ -25,7 +25,8 @@ class Workspace {
   Workspace(const Variables& variables, Access access);
 
   // Looks at the data as it is now, and plans. The plan lasts until the next call.
-  const Plan& plan(const std::set<Digest>& skipped = {});
+  const Plan& plan(const std::set<Digest>& skipped = {},
+                   const std::function<void(Planner&)>& inspect = nullptr);
   // Gives stage `stage` and those after it new fingerprints from now on.
   void force(size_t stage);
   // Saves the catalog, and notes the plan as this view's latest, so that its files are kept.

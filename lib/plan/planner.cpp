@@ -50,6 +50,7 @@ void Planner::plan_inputs(const std::vector<Input*>& inputs) {
       throw UsageError(entry.place, ": ", error.what());
     }
   }
+  if (request_.inspect) request_.inspect(*this);
 }
 
 void Planner::plan_entry(const Entry& entry, const Input* only_input) {

@@ -15,6 +15,8 @@ struct PlanRequest {
   size_t root_size = 0;            // As in FoundInputs.
   std::map<size_t, Digest> salts;  // By the first stage that each is for.
   std::set<Digest> skipped;        // The ids of skippable jobs that have failed.
+  // Called when all entries are planned, to look at their streams; with `per_input`, for each.
+  std::function<void(Planner&)> inspect;
 };
 
 // Throws a UsageError with the entry's place, and what Catalog throws.
