@@ -34,5 +34,6 @@ $(BUILD)/include/%.inc: mk/%
 	@mkdir -p $(@D)
 	@{ printf 'R"embedded('; cat $<; printf ')embedded"\n'; } > $@
 $(call objects,lib/make/makefile.cpp): $(BUILD)/include/pipeline.mk.inc
+$(call objects,lib/make/watch/report.cpp): $(BUILD)/include/report.html.inc
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

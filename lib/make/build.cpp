@@ -11,25 +11,14 @@
 #include "make/rules.h"
 #include "make/sweep.h"
 #include "make/verdict.h"
+#include "make/watch/accounts.h"
+#include "make/watch/monitor.h"
+#include "make/watch/words.h"
 
 namespace rp {
 namespace {
 
 constexpr int kMostAttempts = 5;
-
-void apply_force(Workspace& workspace) {
-  const std::string given = MakeCall::variable("FORCE");
-  if (given.empty()) return;
-  const auto& entries = workspace.pipeline.entries;
-  const auto named = std::ranges::find(entries, given, &Entry::name);
-  const size_t stage =
-      named != entries.end() ? named->number : parse_count(given).value_or(SIZE_MAX);
-  if (stage > entries.size()) {
-    throw UsageError("FORCE takes an entry's name or a stage from 1 to ", entries.size(), ", not '",
-                     printable(given), "'");
-  }
-  workspace.force(std::max<size_t>(stage, 1));
-}
 
 int preview(const MakeCall& call) {
   Workspace workspace(call.variables, Access::kLook);
@@ -42,6 +31,60 @@ int preview(const MakeCall& call) {
     print(recipe_of(plan, plan.jobs[job], workspace.stages), '\n');
   for (const Result* result : outdated) print("# then write ", printable(result->path), '\n');
   return 0;
+}
+
+Endings run_jobs(const MakeCall& call, Workspace& workspace, const Plan& plan,
+                 const std::vector<size_t>& jobs) {
+  StageDirectory& stages = workspace.stages;
+  const std::string rules = join_path(stages.root(), kPlanFile);
+  if (stamp_of(rules).value_or(Stamp()).size > 0 && !is_plan_file(rules)) {
+    throw Error(printable(rules),
+                ": was not written by rp-gen; move it, or name another directory with WORK=");
+  }
+  for (const size_t job : jobs) {
+    if (stages.runs().contains(RunName::of(plan.jobs[job])))
+      remove_job_files(stages, plan.jobs[job]);
+    write_job_list(plan, plan.jobs[job], stages);
+  }
+  write_file(rules, rules_for(plan, jobs, stages));
+
+  Launch make{.command = {call.program, "--silent", "--no-builtin-variables", "--file=" + rules},
+              .environment = MakeCall::variables_to_unset()};
+  if (std::ranges::any_of(jobs, [&](size_t job) { return plan.jobs[job].task.skippable; })) {
+    make.command.emplace_back("--keep-going");
+  }
+  // The filters must be those of this rp-gen, whose versions are in the fingerprints.
+  const char* path = std::getenv("PATH");
+  make.environment.push_back(cat("PATH=", own_directory(), ':', path != nullptr ? path : ""));
+  Endings endings = run_watched(make, workspace, plan, jobs, call.silent);
+  stages.refresh();
+  return endings;
+}
+
+// A job that was killed, or that never got to run its command, has left no word of its own.
+void record_endings(Workspace& workspace, const Plan& plan, const Endings& endings) {
+  for (const auto& [index, ending] : endings) {
+    const Job& job = plan.jobs[index];
+    const JobFiles files = workspace.stages.files_of(job);
+    if (JobFailure::load(files)) continue;
+    const JobFailure failure{cat(describe_inputs(plan, job), ": ", job.task.program,
+                                 " did not finish: ", printable(ending))};
+    report(failure.message);
+    failure.save(files);
+  }
+}
+
+// The last line of a run that leaves `undone` jobs, of which `failed` are to blame.
+void report_failure(const Pipeline& pipeline, const Plan& plan, const std::vector<size_t>& failed,
+                    size_t undone) {
+  std::string what = "make stopped early";
+  if (!failed.empty()) {
+    const Job& first = plan.jobs[failed[0]];
+    what = cat(describe_stage(pipeline, first.stage), " failed on ", describe_inputs(plan, first),
+               failed.size() > 1 ? cat(", as did ", many(failed.size() - 1, "other job")) : "");
+  }
+  report(what, "; ", grouped(plan.jobs.size() - undone), " of ", many(plan.jobs.size(), "job"),
+         " done and kept, and the next make continues from there");
 }
 
 class Build {
@@ -63,60 +106,34 @@ class Build {
  private:
   // Nothing if jobs have been skipped, and so the plan must be made again.
   std::optional<int> try_once() {
-    const Plan& plan = workspace_.plan(skipped_);
+    const Plan& plan = workspace_.plan(ids_of(left_out_));
     workspace_.commit_plan();
     Survey state = survey(plan, workspace_.stages, true);
     if (!state.missing.empty()) {
-      run_jobs(plan, state.missing);
-      const size_t skipped_before = skipped_.size();
-      if (!collect(plan, state))
-        return skipped_.size() > skipped_before && !failed_ ? std::nullopt : std::optional(1);
+      if (!call_.silent) announce(plan, state.missing);
+      record_endings(workspace_, plan, run_jobs(call_, workspace_, plan, state.missing));
+      const size_t skipped_before = left_out_.size();
+      if (const size_t undone = collect(plan, state); undone > 0) {
+        if (left_out_.size() > skipped_before && failed_.empty()) return std::nullopt;
+        report_failure(workspace_.pipeline, plan, failed_, undone);
+        return 1;
+      }
     }
-    conclude(workspace_, plan, state);
-    for (const auto& message : skipped_messages_) report("left out: ", message);
+    conclude(workspace_, plan, state, left_out_);
     if (!call_.silent) summarise(plan);
     return 0;
-  }
-
-  void run_jobs(const Plan& plan, const std::vector<size_t>& jobs) {
-    StageDirectory& stages = workspace_.stages;
-    const std::string rules = join_path(stages.root(), kPlanFile);
-    if (stamp_of(rules).value_or(Stamp()).size > 0 && !is_plan_file(rules)) {
-      throw Error(printable(rules),
-                  ": was not written by rp-gen; move it, or name another directory with WORK=");
-    }
-    for (const size_t job : jobs) {
-      if (stages.runs().contains(RunName::of(plan.jobs[job])))
-        remove_job_files(stages, plan.jobs[job]);
-      write_job_list(plan, plan.jobs[job], stages);
-    }
-    write_file(rules, rules_for(plan, jobs, stages));
-    if (!call_.silent) announce(plan, jobs);
-
-    Launch make{.command = {call_.program, "--silent", "--no-builtin-variables", "--file=" + rules},
-                .environment = MakeCall::variables_to_unset()};
-    if (std::ranges::any_of(jobs, [&](size_t job) { return plan.jobs[job].task.skippable; })) {
-      make.command.emplace_back("--keep-going");
-    }
-    // The filters must be those of this rp-gen, whose versions are in the fingerprints.
-    const char* path = std::getenv("PATH");
-    make.environment.push_back(cat("PATH=", own_directory(), ':', path != nullptr ? path : ""));
-    Process(make).wait();
-    stages.refresh();
   }
 
   void announce(const Plan& plan, const std::vector<size_t>& jobs) const {
     std::map<size_t, size_t> by_stage;
     for (const size_t job : jobs) ++by_stage[plan.jobs[job].stage];
-    for (const auto& [stage, count] : by_stage) {
-      print("stage ", stage, " (", printable(workspace_.pipeline.entries[stage - 1].name),
-            "): ", counted(count, "job"), '\n');
-    }
+    for (const auto& [stage, count] : by_stage)
+      print(describe_stage(workspace_.pipeline, stage), ": ", counted(count, "job"), '\n');
   }
 
-  // Loads the records of the jobs that were to run. False if some did not end well.
-  bool collect(const Plan& plan, Survey& state) {
-    bool complete = true;
+  // Loads the records of the jobs that were to run, and returns how many have none.
+  size_t collect(const Plan& plan, Survey& state) {
+    size_t undone = 0;
     std::optional<InputChanged> changed;
     for (const size_t index : state.missing) {
       const Job& job = plan.jobs[index];
@@ -126,20 +143,19 @@ class Build {
         ran_.insert(job.id());
         continue;
       }
-      complete = false;
+      ++undone;
       const auto failure = JobFailure::load(files);
       if (!failure) continue;  // It never started.
       if (failure->cause == JobFailure::kInputChanged) {
         changed = InputChanged("an input");
       } else if (failure->cause == JobFailure::kProgramFailed && job.task.skippable) {
-        skipped_.insert(job.id());
-        skipped_messages_.push_back(split(failure->message, '\n')[0]);
+        left_out_[job.id()] = split(failure->message, '\n')[0];
       } else {
-        failed_ = true;
+        failed_.push_back(index);
       }
     }
-    if (changed && !failed_) throw *changed;
-    return complete;
+    if (changed && failed_.empty()) throw *changed;
+    return undone;
   }
 
   void summarise(const Plan& plan) const {
@@ -160,18 +176,36 @@ class Build {
   const int64_t started_ = microseconds_now();
   Workspace workspace_;
   std::set<Digest> ran_;
-  std::set<Digest> skipped_;
-  Strings skipped_messages_;
-  bool failed_ = false;
+  LeftOut left_out_;
+  std::vector<size_t> failed_;
 };
 
 }  // namespace
 
-void conclude(Workspace& workspace, const Plan& plan, const Survey& done) {
+std::optional<size_t> apply_force(Workspace& workspace) {
+  const std::string given = MakeCall::variable("FORCE");
+  if (given.empty()) return std::nullopt;
+  const size_t stage = std::max<size_t>(stage_named(workspace.pipeline, "FORCE", given), 1);
+  workspace.force(stage);
+  return stage;
+}
+
+bool run_only(const MakeCall& call, Workspace& workspace, const Plan& plan,
+              const std::vector<size_t>& jobs) {
+  workspace.commit_plan();
+  record_endings(workspace, plan, run_jobs(call, workspace, plan, jobs));
+  return std::ranges::all_of(jobs, [&](size_t job) {
+    return JobRecord::load(workspace.stages.files_of(plan.jobs[job])).has_value();
+  });
+}
+
+void conclude(Workspace& workspace, const Plan& plan, const Survey& done, const LeftOut& left_out) {
   for (const auto& warning : judge_plan(workspace.pipeline, plan, done, workspace.stages))
     report(warning);
   publish(workspace, plan);
+  Basis::save(workspace, plan, left_out);
   sweep(workspace, plan);
+  for (const auto& [id, message] : left_out) report("left out: ", message);
 }
 
 int build(const MakeCall& call) {

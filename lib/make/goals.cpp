@@ -10,6 +10,7 @@
 #include "make/build.h"
 #include "make/rules.h"
 #include "make/sweep.h"
+#include "make/watch/watch.h"
 
 namespace rp {
 namespace {
@@ -17,9 +18,16 @@ namespace {
 int show_help(const MakeCall& call);
 
 int remove_all(const MakeCall& call) {
-  if (call.question) return 1;
-  if (!call.dry_run) clean(call.variables);
+  remove_report(call.variables);
+  clean(call.variables);
   return 0;
+}
+
+// For a goal that may change files, and so must not act under make -n or -q.
+template <int (*kRun)(const MakeCall&)>
+int in_earnest(const MakeCall& call) {
+  if (call.question) return 1;
+  return call.dry_run ? 0 : kRun(call);
 }
 
 struct Goal {
@@ -30,7 +38,15 @@ struct Goal {
 
 constexpr Goal kGoals[] = {
     {"all", "bring the results up to date (the default); -j8 runs 8 jobs at once", build},
-    {"clean", "remove the stage files and the results", remove_all},
+    {"why", "tell what would run, and why", show_why},
+    {"status", "show each stage's jobs, time, bytes and records", show_status},
+    {"log", "print the same for each job, as JSON lines", show_log},
+    {"report", "write a web page with the pipeline, a timeline and the result",
+     in_earnest<write_report>},
+    {"cat", "print the records of the stage that STAGE names", in_earnest<show_stage>},
+    {"rejects", "print the records set aside, with file and line", show_rejects},
+    {"verify", "hash the stage files again, and remove the damaged", in_earnest<verify_stages>},
+    {"clean", "remove the stage files and the results", in_earnest<remove_all>},
     {"help", "show this", show_help},
 };
 
@@ -44,6 +60,7 @@ Variables:
   RESULT=PATH   write the result here
   WORK=DIR      keep the stage files here (default: stages)
   FORCE=N       redo stage N and those after it
+  STAGE=NAME    the entry, by name or number, for cat and rejects
   PIPELINE=FILE run another pipeline file of this directory
 
 make -n prints the commands that would run; make -q tells by its status whether any would.
