@@ -21,6 +21,7 @@ struct PathStep {
 
 // How much a command depends on a field; each level includes those before it.
 enum class Need {
+  kOptional,   // No record needs to have it.
   kMentioned,  // If no record has it, that is a warning.
   kRequired,   // If no record has it, that is an error.
   kNumeric,    // A record in which it is neither a number nor absent is malformed.

@@ -36,6 +36,11 @@ void Ledger::count_as_filtered(uint64_t records) {
   tally_.counts.filtered += records;
 }
 
+void Ledger::count_as_unmatched(uint64_t records) {
+  tally_.counts.unmatched += records;
+  if (records > 0 && !in_job_) report(describe_unmatched(tally_.counts));
+}
+
 uint64_t Ledger::lines_before(size_t piece) {
   Account& account = accounts_[piece];
   if (!account.lines_before) {

@@ -17,6 +17,8 @@ class Ledger {
   void enter(const FieldReport& fields) { tally_.fields.merge(fields); }
   // Counts records that were kept at first, but that the command then dropped.
   void count_as_filtered(uint64_t records);
+  // Counts records that a join found no match for, and reports them unless this is a job.
+  void count_as_unmatched(uint64_t records);
 
   // "file:line" of a line of the block that was entered last for `piece`.
   std::string place(size_t piece, uint32_t line_in_block);

@@ -12,6 +12,7 @@ Sieve::Sieve(const Settings& settings, FieldSet& fields)
   for (const auto& condition : settings.where)
     conditions_.push_back(parse_expression(condition, fields));
   std::iota(unseen_.begin(), unseen_.end(), 0);
+  std::erase_if(unseen_, [&](size_t slot) { return fields[slot].need == Need::kOptional; });
 }
 
 bool Sieve::read(BlockReader& reader, const Piece& piece, size_t index, size_t size) {

@@ -24,7 +24,12 @@ Counts& Counts::operator+=(const Counts& more) {
   kept += more.kept;
   filtered += more.filtered;
   set_aside += more.set_aside;
+  unmatched += more.unmatched;
   return *this;
+}
+
+std::string describe_unmatched(const Counts& counts) {
+  return cat(counted(counts.unmatched, "record"), " matched nothing in the lookup file");
 }
 
 void PieceTally::extend(const PieceTally& next) {

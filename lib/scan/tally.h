@@ -14,10 +14,14 @@ struct Counts {
   uint64_t kept = 0;
   uint64_t filtered = 0;
   uint64_t set_aside = 0;
+  uint64_t unmatched = 0;  // In a join. They are among those kept or filtered.
 
   uint64_t read() const { return kept + filtered + set_aside; }
   Counts& operator+=(const Counts& more);
 };
+
+// Says how many records matched nothing.
+std::string describe_unmatched(const Counts& counts);
 
 // About one piece. Its lines count from its own start.
 struct PieceTally {
