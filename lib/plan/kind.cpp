@@ -10,7 +10,7 @@ using enum ParameterType;
 
 const std::vector<const EntryKind*>& entry_kinds() {
   static const std::vector<const EntryKind*> kinds = {
-      &kParse, &kGrep, &kCollate, &kTop, &kSplit,    &kCombine,
+      &kParse, &kGrep, &kXform, &kJoin, &kUniq, &kCollate, &kTop, &kSplit,    &kCombine,
       &kPivot, &kSort, &kMatch,   &kMap, &kInitiate, &kApplication,
   };
   return kinds;
