@@ -239,7 +239,8 @@ class Joiner {
 
 void check_join(const Options& options) {
   options.required("with");
-  if (options.has("left") && options.has("anti")) throw UsageError("give --left or --anti, not both");
+  if (options.has("left") && options.has("anti"))
+    throw UsageError("give --left or --anti, not both");
   if (const auto format = options.find("with-format")) format_named(*format);
   FieldSet fields;
   for (const auto side : {JoinKey::kInput, JoinKey::kLookup}) JoinKey(options, side, fields);

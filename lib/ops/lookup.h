@@ -1,6 +1,7 @@
 // The lookup file of a join: a hash table while it fits in memory, and else a sorted run.
 #pragma once
 
+#include "base/options.h"
 #include "ops/backlog.h"
 #include "ops/key_table.h"
 #include "record/key.h"

@@ -34,7 +34,8 @@ class Reshaping {
   void compute(const Value* row, Arena& arena) {
     row_ = row;
     for (Formula& formula : formulas_) {
-      for (size_t i = 0; i < formula.origins.size(); ++i) formula.row[i] = value(formula.origins[i]);
+      for (size_t i = 0; i < formula.origins.size(); ++i)
+        formula.row[i] = value(formula.origins[i]);
       formula.result = formula.expression->evaluate(formula.row.data(), arena);
       if (formula.result.kind == Kind::kMissing) formula.result = Value::null();
     }

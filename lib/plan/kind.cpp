@@ -10,8 +10,8 @@ using enum ParameterType;
 
 const std::vector<const EntryKind*>& entry_kinds() {
   static const std::vector<const EntryKind*> kinds = {
-      &kParse, &kGrep, &kXform, &kJoin, &kUniq, &kCollate, &kTop, &kSplit,    &kCombine,
-      &kPivot, &kSort, &kMatch,   &kMap, &kInitiate, &kApplication,
+      &kParse,   &kGrep,  &kXform, &kJoin,  &kUniq, &kCollate,  &kTop,         &kSplit,
+      &kCombine, &kPivot, &kSort,  &kMatch, &kMap,  &kInitiate, &kApplication,
   };
   return kinds;
 }

@@ -23,7 +23,8 @@ Stream plan_xform(Planner& planner, const Entry& entry, Stream input) {
 
 Stream plan_join(Planner& planner, const Entry& entry, Stream input) {
   const std::string path = entry.parameters.text("with");
-  if (!stamp_of(path)) throw UsageError("'with' must name a file, and ", printable(path), " is none");
+  if (!stamp_of(path))
+    throw UsageError("'with' must name a file, and ", printable(path), " is none");
   Step step = planner.step(entry, "rp-join", input, "jsonl");
   step.task.options.add("with", path == "-" ? "./-" : path);
   step.task.options.add_all(pick(entry, {"with-format", "key", "as-text", "left", "anti"}));
