@@ -76,6 +76,16 @@ Word load(const char* at) {
   return word;
 }
 
+// Whether the first `size` bytes are equal. Both must be followed by padding. For short text this
+// is several times as fast as a call to memcmp.
+inline bool same_bytes(const char* a, const char* b, size_t size) {
+  uint64_t differing = 0;
+  size_t at = 0;
+  for (; at + 8 <= size; at += 8) differing |= load<uint64_t>(a + at) ^ load<uint64_t>(b + at);
+  const uint64_t rest = (uint64_t{1} << 8 * (size - at)) - 1;
+  return (differing | ((load<uint64_t>(a + at) ^ load<uint64_t>(b + at)) & rest)) == 0;
+}
+
 template <class Word>
 char* store(char* at, Word word) {
   std::memcpy(at, &word, sizeof word);

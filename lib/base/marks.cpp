@@ -60,12 +60,14 @@ HWY_INLINE TextTraits for_each_stripe(std::string_view text, Offsets& list, Visi
   for (size_t start = 0; start < text.size(); start += kSpan) {
     auto* to = reinterpret_cast<uint32_t*>(out.room((kSpan + 64) * sizeof(uint32_t)));
     const size_t stop = std::min(text.size(), start + kSpan);
-    for (size_t at = start; at < stop; at += 64) {
-      const Stripe stripe = Stripe::of(text, at);
+    const auto step = [&](Stripe stripe, size_t at) HWY_ATTR {
       high |= stripe.equal(0x80, 0x80);
       backslashes |= stripe.equal('\\');
       to = visit(stripe, at, to);
-    }
+    };
+    size_t at = start;
+    for (; at + 64 <= stop; at += 64) step({text.data() + at, ~uint64_t{0}}, at);
+    if (at < stop) step(Stripe::of(text, at), at);
     out.grow_to(reinterpret_cast<char*>(to));
   }
   return {high == 0, backslashes != 0};
@@ -75,11 +77,27 @@ HWY_INLINE TextTraits for_each_stripe(std::string_view text, Offsets& list, Visi
 // that ends at the true count is mispredicted once a stripe.
 template <int kUsual>
 HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
+#if HWY_TARGET == HWY_AVX3
+  if constexpr (kUsual > 2) {  // AVX-512 packs 16 offsets in one instruction.
+    const hn::ScalableTag<uint32_t> tag;
+#pragma GCC unroll 4
+    for (uint32_t first = 0; first < 64; first += 16) {
+      const uint64_t some = bits >> first & 0xffff;
+      const auto offsets = hn::Add(hn::Iota(tag, first), hn::Set(tag, base));
+      hn::StoreU(
+          hn::Compress(offsets, hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&some))),
+          tag, to);
+      to += std::popcount(some);
+    }
+    return to;
+  }
+#endif
   uint32_t* end = to + std::popcount(bits);
   do {
 #pragma GCC unroll 12
     for (int i = 0; i < kUsual; ++i) {
-      uint32_t offset = base + std::countr_zero(bits);
+      // The top bit spares a branch for when no bit is left.
+      uint32_t offset = base + __builtin_ctzll(bits | uint64_t{1} << 63);
       asm("" : "+r"(offset));  // Gathering these into a vector is slower than storing each.
       *to++ = offset;
       bits &= bits - 1;
@@ -88,7 +106,8 @@ HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
   return end;
 }
 
-TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& found) {
+[[gnu::flatten]] TextTraits find_bytes(std::string_view text, std::string_view bytes,
+                                       Offsets& found) {
   if (bytes.size() == 1) {
     return for_each_stripe(text, found,
                            [byte = bytes[0]](Stripe stripe, size_t at, uint32_t* to)
@@ -103,13 +122,13 @@ TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& fo
   });
 }
 
-TextTraits mark_lines(std::string_view text, Offsets& line_feeds, char first, uint64_t* firsts,
-                      char second, uint64_t* seconds) {
+[[gnu::flatten]] TextTraits mark_words(std::string_view text, Offsets& line_feeds,
+                                       uint64_t* string_stops, uint64_t* spaces) {
   return for_each_stripe(text, line_feeds, [=](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
     const uint64_t feeds = stripe.equal('\n');
-    const uint64_t first_bits = stripe.equal(first);
-    seconds[at / 64] = stripe.equal(second);
-    firsts[at / 64] = first_bits;
+    const uint64_t stops = stripe.equal('"') | stripe.equal('\\');
+    spaces[at / 64] = stripe.equal(' ');
+    string_stops[at / 64] = stops;
     return list_bits<1>(feeds, at, to);
   });
 }
@@ -138,8 +157,8 @@ HWY_INLINE uint64_t escaped_bytes(uint64_t backslashes, uint64_t& carry) {
   return escaped;
 }
 
-TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,
-                     uint64_t* string_stops) {
+[[gnu::flatten]] TextTraits mark_json(std::string_view text, std::string_view key_ends,
+                                      Offsets& events, uint64_t* string_stops) {
   std::array<char, 4> ends{};
   for (size_t i = 0; i < ends.size() && !key_ends.empty(); ++i) {
     ends[i] = key_ends[i % key_ends.size()];
@@ -266,12 +285,12 @@ TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& fo
   return RP_BEST(find_bytes)(text, bytes, found);
 }
 
-TextTraits mark_lines(std::string_view text, Offsets& line_feeds, char first, Marks& firsts,
-                      char second, Marks& seconds) {
-  const TextTraits traits = RP_BEST(mark_lines)(
-      text, line_feeds, first, firsts.prepare(text.size()), second, seconds.prepare(text.size()));
-  firsts.seal(text.size());
-  seconds.seal(text.size());
+TextTraits mark_words(std::string_view text, Offsets& line_feeds, Marks& string_stops,
+                      Marks& spaces) {
+  const TextTraits traits = RP_BEST(mark_words)(text, line_feeds, string_stops.prepare(text.size()),
+                                                spaces.prepare(text.size()));
+  string_stops.seal(text.size());
+  spaces.seal(text.size());
   return traits;
 }
 

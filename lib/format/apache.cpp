@@ -55,11 +55,11 @@ class ApacheDecoder final : public Decoder {
         all_(slots([](size_t column) { return std::optional(column); })),
         values_(names.size()) {}
 
-  void decode(const Block& block, Batch& batch) override {
+  [[gnu::flatten]] void decode(const Block& block, Batch& batch) override {
     text_ = block.text.data();
-    const TextTraits traits = mark_lines(block.text, feeds_, '"', quotes_, ' ', spaces_);
+    const TextTraits traits = mark_words(block.text, feeds_, stops_, spaces_);
     repair_.start(block.text, traits);
-    plain_ = !traits.backslash && !repair_.needed();
+
     arena_ = &batch.arena;
     for_each_line(block.text, feeds_, batch, [&](std::string_view text, uint32_t line) {
       if (parse(text, wanted_, batch.start_row())) {
@@ -92,13 +92,15 @@ class ApacheDecoder final : public Decoder {
 
   [[gnu::always_inline]] bool parse(std::string_view line, const Selection& selection, Value* row) {
     const char* end = line.end();
-    const char* quote = next(quotes_, line.begin(), end);
+    const char* quote = next(stops_, line.begin(), end);
+    plain_ = !repair_.needed();
     std::string_view stamp;
     constexpr size_t kUsual = sizeof "10/Oct/2000:13:55:36 -0700" - 1;
-    if (quote - line.begin() > std::ptrdiff_t{kUsual + 3} && quote[-2] == ']' &&
+    if (quote - line.begin() > std::ptrdiff_t{kUsual + 3} && *quote != '\\' && quote[-2] == ']' &&
         quote[-29] == '[' && quote[-26] == '/' && quote[-17] == ':') {
       stamp = {quote - 2 - kUsual, kUsual};
     } else {
+      plain_ = false;
       stamp = find_timestamp(line);
       if (stamp.empty()) return false;
       quote = std::min(stamp.end() + 2, end);
@@ -124,7 +126,7 @@ class ApacheDecoder final : public Decoder {
   }
 
   // The first valid time in brackets that stands between some client and the request.
-  static std::string_view find_timestamp(std::string_view line) {
+  [[gnu::noinline]] static std::string_view find_timestamp(std::string_view line) {
     constexpr size_t kLongest = 48;
     for (size_t at = line.find(" ["); at != std::string_view::npos; at = line.find(" [", at + 1)) {
       const size_t size = line.substr(at + 2, kLongest).find(']');
@@ -139,19 +141,20 @@ class ApacheDecoder final : public Decoder {
   }
 
   // A quote closes its field if it is not escaped and a space follows; `end` if none does.
-  const char* closing_quote(const char* from, const char* end) const {
-    for (const char* quote = next(quotes_, from, end);; quote = next(quotes_, quote + 1, end)) {
-      if (quote == end) return end;
-      const char* run = quote;
-      while (run[-1] == '\\') --run;
-      if ((quote - run) % 2 == 0 && (quote[1] == ' ' || quote + 1 == end)) return quote;
+  const char* closing_quote(const char* from, const char* end) {
+    while (true) {
+      const char* stop = std::min(text_ + stops_.next_far(from - text_), end);
+      if (stop == end || (*stop == '"' && (stop[1] == ' ' || stop + 1 == end))) return stop;
+      plain_ = plain_ && *stop == '"';
+      from = stop + (*stop == '"' ? 1 : 2);
     }
   }
 
   // The space before "HTTP/1.1", or the end.
   static const char* protocol_start(std::string_view rest) {
     constexpr std::string_view kMark = " HTTP/";
-    if (rest.size() >= 9 && rest.substr(rest.size() - 9).starts_with(kMark)) return rest.end() - 9;
+    if (rest.size() >= 9 && std::memcmp(rest.end() - 9, kMark.data(), kMark.size()) == 0)
+      return rest.end() - 9;
     const size_t space = rest.rfind(' ');
     return space != std::string_view::npos && rest.substr(space).starts_with(kMark)
                ? rest.begin() + space
@@ -159,7 +162,7 @@ class ApacheDecoder final : public Decoder {
   }
 
   // The logname is nearly always "-", which tells a virtual host from a user name with a space.
-  void read_client(std::string_view client, const int* slots, Value* row) {
+  [[gnu::noinline]] void read_client(std::string_view client, const int* slots, Value* row) {
     while (client.starts_with('\0')) client.remove_prefix(1);  // Left by truncating a live log.
     words_.clear();
     for (const char* at = client.begin(); at < client.end();) {
@@ -204,7 +207,7 @@ class ApacheDecoder final : public Decoder {
   }
 
   // Undoes \" and \\, and spells out stray bytes.
-  std::string_view clean(std::string_view field) {
+  [[gnu::noinline]] std::string_view clean(std::string_view field) {
     if (field.find('\\') != std::string_view::npos) {
       char* const begin = arena_->allocate(field.size());
       char* to = begin;
@@ -239,10 +242,10 @@ class ApacheDecoder final : public Decoder {
   // About the current block.
   const char* text_ = nullptr;
   Offsets feeds_;
-  Marks quotes_;
+  Marks stops_;
   Marks spaces_;
   TextRepair repair_;
-  bool plain_ = true;
+  bool plain_ = true;  // So far, the current line has no escape and no stray byte.
   Arena* arena_ = nullptr;
 };
 

@@ -43,7 +43,7 @@ class Batch {
     return row;
   }
   void add_row(std::string_view text, uint32_t line) { rows.push_back({text, line}); }
-  Reject& reject(std::string_view text, uint32_t line, std::string_view reason) {
+  [[gnu::noinline]] Reject& reject(std::string_view text, uint32_t line, std::string_view reason) {
     return rejects.emplace_back(Reject{line, std::string(reason), std::string(text)});
   }
 

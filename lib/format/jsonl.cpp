@@ -51,7 +51,7 @@ class JsonDecoder final : public Decoder {
     }
   }
 
-  void decode(const Block& block, Batch& batch) override {
+  [[gnu::flatten]] void decode(const Block& block, Batch& batch) override {
     text_ = block.text.data();
     arena_ = &batch.arena;
     const TextTraits traits = mark_json(block.text, key_ends_, events_, stops_);

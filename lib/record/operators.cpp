@@ -127,8 +127,30 @@ ExpressionPtr combine_both(ExpressionPtr left, ExpressionPtr right, Combine comb
   return std::make_unique<Binary<Combine>>(std::move(left), std::move(right), combine);
 }
 
+// Whether a value is a string that starts with `start`, or with `whole` is it. It has no branch
+// that depends on the value.
+class StringTest {
+ public:
+  StringTest(std::string_view start, bool whole)
+      : start_(start), most_(whole ? start.size() : SIZE_MAX) {}
+  bool operator()(const Value& value) const {
+    const bool fits = value.is_string() & (value.size >= start_.size()) & (value.size <= most_);
+    return fits & same_bytes(fits ? value.data : start_.data(), start_.data(), start_.size());
+  }
+
+ private:
+  Buffer start_;
+  size_t most_;
+};
+
 ExpressionPtr make_comparison(Relation relation, ExpressionPtr left, ExpressionPtr right) {
-  if (const Value* literal = right->literal()) {
+  const Value* literal = right->literal();
+  if (literal != nullptr && literal->is_string() && relation.less == relation.greater) {
+    return make_predicate(std::move(left),
+                          [equal = relation.equal, is = StringTest(literal->text(), true)](
+                              const Value& value, Arena& /*arena*/) { return is(value) == equal; });
+  }
+  if (literal != nullptr) {
     return make_predicate(std::move(left), [relation, literal, owner = std::move(right)](
                                                const Value& value, Arena& /*arena*/) {
       return relation.holds(value, *literal);
@@ -141,11 +163,22 @@ ExpressionPtr make_comparison(Relation relation, ExpressionPtr left, ExpressionP
 }
 
 ExpressionPtr make_match(bool wanted, ExpressionPtr subject, std::string_view pattern) {
-  return make_predicate(std::move(subject), [wanted, regex = Regex(pattern, false)](
-                                                const Value& value, Arena& arena) mutable {
-    if (value.is_string()) return regex.search(value.text()) == wanted;
-    return (!value.is_absent() && regex.search(text_of(value, arena))) == wanted;
-  });
+  Regex compiled(pattern, false);
+  StringTest starts(compiled.prefix(), false);
+  const auto slot = compiled.prefix().empty() || !wanted ? std::nullopt : subject->slot();
+  ExpressionPtr match = make_predicate(
+      std::move(subject),
+      [wanted, regex = std::move(compiled)](const Value& value, Arena& arena) mutable {
+        if (value.is_string()) return regex.search(value.text()) == wanted;
+        return (!value.is_absent() && regex.search(text_of(value, arena))) == wanted;
+      });
+  if (!slot) return match;
+  // Most records fail on the pattern's plain start, in a loop of its own.
+  auto may_match = [starts = std::move(starts)](const Value& value, Arena& /*arena*/) {
+    return !value.is_string() | starts(value);
+  };
+  return std::make_unique<Logic>(true, make_predicate(make_field(*slot), std::move(may_match)),
+                                 std::move(match));
 }
 
 }  // namespace

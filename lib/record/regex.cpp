@@ -76,7 +76,7 @@ Regex::Regex(std::string_view pattern, bool captures)
 Regex::Regex(Regex&& other) noexcept = default;
 Regex::~Regex() = default;
 
-bool Regex::run(std::string_view text) {
+bool Regex::search(std::string_view text) {
   const Compiled& c = *compiled_;
   subject_ = text;
   const int found = c.matcher(c.code.get(), units(text), text.size(), 0, PCRE2_NO_UTF_CHECK,

@@ -22,7 +22,10 @@ class Regex {
   ~Regex();
 
   // Searches `text`. Throws Error if the search is given up.
-  bool search(std::string_view text) { return text.starts_with(prefix_) && run(text); }
+  bool search(std::string_view text);
+  // What every matching text starts with.
+  std::string_view prefix() const { return prefix_; }
+
   // What a group of the last match holds; nothing if it took no part.
   std::optional<std::string_view> group(size_t number) const;
   // In the order of the pattern.
@@ -30,10 +33,9 @@ class Regex {
 
  private:
   struct Compiled;
-  bool run(std::string_view text);
 
   std::unique_ptr<Compiled> compiled_;
-  std::string prefix_;  // What every matching text starts with.
+  std::string prefix_;
   std::string_view subject_;
 };
 

@@ -104,9 +104,13 @@ void Sieve::note_fields() {
 }
 
 void Sieve::require_numbers(size_t slot) {
+  const auto fit = [&](uint32_t row) {
+    return values(row)[slot].is_number() | values(row)[slot].is_absent();
+  };
+  if (std::all_of(kept_.begin(), kept_.end(), fit)) return;
   std::erase_if(kept_, [&](uint32_t row) {
+    if (fit(row)) return false;
     const Value& value = values(row)[slot];
-    if (value.is_number() || value.is_absent()) return false;
     Buffer shown;
     rp::append_json(shown, value);
     const std::string reason = cat("'", fields_[slot].name, "' is ",
