@@ -24,7 +24,9 @@ class Reducer {
   ~Reducer() { grouping_.destroy(group_.get()); }
 
   void add(std::string_view key, std::string_view payload, const Position* place) {
-    if (!open_ || !key.starts_with(key_.view())) start_group(key);
+    if (!open_ || key.size() < key_.size() || !same_bytes(key.data(), key_.data(), key_.size())) {
+      start_group(key);
+    }
     BinaryReader saved(payload);
     if (key.size() == key_.size()) {
       for (const auto& aggregator : grouping_.aggregators)

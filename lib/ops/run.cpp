@@ -24,6 +24,7 @@ class StoredRun final : public Run {
     key = {unread_.data(), key_size};
     payload = {unread_.data() + key_size, size - key_size};
     unread_.remove_prefix(size);
+    __builtin_prefetch(unread_.data() + size);  // Other runs will have their turn before it is due.
     return true;
   }
 
@@ -72,55 +73,58 @@ bool ItemRun::next() {
 }
 
 MergedRun::MergedRun(Runs runs)
-    : runs_(std::move(runs)), ended_(runs_.size()), tree_(std::max<size_t>(runs_.size(), 1)) {}
+    : runs_(std::move(runs)), tree_(std::max<size_t>(runs_.size(), 1)) {}
 
-inline MergedRun::Player MergedRun::advance(size_t run) {
+[[gnu::always_inline]] inline MergedRun::Player MergedRun::advance(size_t run) {
   Run& source = *runs_[run];
-  if (source.next()) {
-    return {static_cast<unsigned __int128>(key_word(source.key, 0)) << 64 | key_word(source.key, 8),
-            run};
-  }
-  ended_[run] = 1;
-  return {~static_cast<unsigned __int128>(0), run};
+  if (!source.next()) return {UINT64_MAX, UINT64_MAX, run | kEnded};
+  return {key_word(source.key, 0), key_word(source.key, 8),
+          run | (source.key.size() > 16 ? kLongKey : 0)};
 }
 
-// Whether `a` goes first, given that the two start alike.
-inline bool MergedRun::breaks_tie(const Player& a, const Player& b) const {
-  if (ended_[a.run] != 0 || ended_[b.run] != 0) return ended_[a.run] == 0;
-  const std::string_view first = runs_[a.run]->key;
-  const std::string_view second = runs_[b.run]->key;
-  const bool whole = first.size() == second.size() && first.size() <= sizeof a.start;
-  const int order = whole ? 0 : first.compare(second);
-  return order != 0 ? order < 0 : a.run < b.run;
+[[gnu::always_inline]] inline bool MergedRun::precedes(const Player& a, const Player& b) const {
+  const uint64_t flags = (a.rank | b.rank) & (kLongKey | kEnded);
+  if (((a.high ^ b.high) | (a.low ^ b.low) | (flags ^ kLongKey)) == 0) [[unlikely]] {
+    const int order = runs_[a.run()]->key.compare(runs_[b.run()]->key);
+    return order != 0 ? order < 0 : a.run() < b.run();
+  }
+  return (a.high < b.high) |
+         ((a.high == b.high) & ((a.low < b.low) | ((a.low == b.low) & (a.rank < b.rank))));
 }
 
 MergedRun::Player MergedRun::play(size_t node) {
   if (node >= runs_.size()) return advance(node - runs_.size());
   Player winner = play(2 * node);
   Player& loser = tree_[node] = play(2 * node + 1);
-  if (loser.start == winner.start ? breaks_tie(loser, winner) : loser.start < winner.start) {
-    std::swap(winner, loser);
-  }
+  if (precedes(loser, winner)) std::swap(winner, loser);
   return winner;
 }
 
 bool MergedRun::next() {
   if (runs_.empty()) return false;
-  Player winner = started_ ? advance(origin()) : play(1);
-  if (std::exchange(started_, true)) {
-    for (size_t node = (winner.run + runs_.size()) / 2; node > 0; node /= 2) {
-      // Which of the two wins is unpredictable, so they are picked by index and not by a branch.
-      const Player pair[] = {tree_[node], winner};
-      const bool stays = pair[0].start == winner.start ? breaks_tie(winner, pair[0])
-                                                       : winner.start < pair[0].start;
-      winner = pair[stays ? 1 : 0];
-      tree_[node] = pair[stays ? 0 : 1];
+  if (!std::exchange(started_, true)) {
+    tree_[0] = play(1);
+  } else {
+    Player winner = advance(origin());
+    for (size_t node = (winner.run() + runs_.size()) / 2; node > 0; node /= 2) {
+      // Which of the two wins is unpredictable, so they are swapped by a mask and not by a branch.
+      Player& loser = tree_[node];
+      const uint64_t mask = -static_cast<uint64_t>(precedes(loser, winner));
+      const auto exchange = [mask](uint64_t& a, uint64_t& b) {
+        uint64_t difference = (a ^ b) & mask;
+        asm("" : "+r"(difference));  // Vectorised, the next round would wait for these stores.
+        a ^= difference;
+        b ^= difference;
+      };
+      exchange(winner.high, loser.high);
+      exchange(winner.low, loser.low);
+      exchange(winner.rank, loser.rank);
     }
+    tree_[0].rank = winner.rank;
   }
-  tree_[0] = winner;
-  key = runs_[winner.run]->key;
-  payload = runs_[winner.run]->payload;
-  return ended_[winner.run] == 0;
+  key = runs_[origin()]->key;
+  payload = runs_[origin()]->payload;
+  return (tree_[0].rank & kEnded) == 0;
 }
 
 void Spill::add(Run& run) {

@@ -62,20 +62,25 @@ class MergedRun final : public Run {
   explicit MergedRun(Runs runs);
   bool next() override;
   // The index of the run that the current entry is from.
-  size_t origin() const { return tree_[0].run; }
+  size_t origin() const { return tree_[0].run(); }
 
  private:
-  // The first 16 bytes of a run's key decide most comparisons.
+  // The first 16 bytes of a run's key decide most comparisons, and its rank those between equal
+  // keys.
   struct Player {
-    unsigned __int128 start;
-    size_t run;
+    uint64_t high;
+    uint64_t low;
+    uint64_t rank;  // The run's index, and the flags below.
+    size_t run() const { return static_cast<uint32_t>(rank); }
   };
+  static constexpr uint64_t kLongKey = uint64_t{1} << 32;
+  static constexpr uint64_t kEnded = uint64_t{1} << 33;
   Player advance(size_t run);
-  bool breaks_tie(const Player& a, const Player& b) const;
+  bool precedes(const Player& a, const Player& b) const;
   Player play(size_t node);
 
   Runs runs_;
-  std::vector<char> ended_;
+
   std::vector<Player> tree_;  // The loser at each node; the winner at 0.
   bool started_ = false;
 };

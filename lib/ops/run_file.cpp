@@ -10,7 +10,10 @@ constexpr size_t kMostSamples = 512;
 class RangeRun final : public Run {
  public:
   RangeRun(RunPtr run, std::optional<std::string> lower, std::optional<std::string> upper)
-      : run_(std::move(run)), lower_(std::move(lower)), upper_(std::move(upper)) {}
+      : run_(std::move(run)),
+        lower_(std::move(lower)),
+        upper_(std::move(upper)),
+        upper_word_(key_word(Buffer(upper_.value_or("")).view(), 0)) {}
 
   bool next() override {
     do {
@@ -19,13 +22,14 @@ class RangeRun final : public Run {
     lower_.reset();
     key = run_->key;
     payload = run_->payload;
-    return !upper_ || key.substr(0, kSampledKeySize) <= *upper_;
+    return !upper_ || key_word(key, 0) < upper_word_ || key.substr(0, kSampledKeySize) <= *upper_;
   }
 
  private:
   RunPtr run_;
   std::optional<std::string> lower_;
   std::optional<std::string> upper_;
+  uint64_t upper_word_;
 };
 
 }  // namespace
