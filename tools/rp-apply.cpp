@@ -1,4 +1,5 @@
 #include "cli/filter.h"
+#include "io/process.h"
 #include "ops/apply.h"
 
 namespace {
@@ -11,7 +12,7 @@ rp::Application application_of(rp::Filter& filter) {
       1) {
     throw rp::UsageError("give one program: after --, or with --command or --application");
   }
-  if (const auto text = options.find("command")) application.command = {"/bin/sh", "-c", *text};
+  if (const auto text = options.find("command")) application.command = rp::shell_command(*text);
   if (const auto path = options.find("application")) application.command = {*path};
   if (const auto list = options.find("job")) {
     application.scratch = rp::JobFiles{*list}.beside("scratch");

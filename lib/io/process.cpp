@@ -1,8 +1,9 @@
 #include "io/process.h"
 
 #include <poll.h>
+#include <sched.h>
 #include <sys/prctl.h>
-#include <sys/syscall.h>
+
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -10,16 +11,50 @@
 #include <cmath>
 #include <cstring>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/report.h"
+#include "base/size.h"
 #include "base/utf8.h"
 
 namespace rp {
 namespace {
 
-[[noreturn]] void become(const Launch& launch, pid_t parent) {
+// Words as exec takes them.
+std::vector<char*> pointers_to(const Strings& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (const auto& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+Strings environment_with(const Strings& changes) {
+  Strings all;
+  for (char** variable = environ; *variable != nullptr; ++variable) all.emplace_back(*variable);
+  for (const auto& change : changes) {
+    const std::string name = change.substr(0, change.find('=')) + '=';
+    std::erase_if(all, [&](const std::string& variable) { return variable.starts_with(name); });
+    if (change.starts_with(name)) all.push_back(change);
+  }
+  return all;
+}
+
+// The child shares its parent's memory until it has become the program, which spares copying the
+// page tables. So all is prepared here, and it makes only system calls.
+struct Birth {
+  const Launch& launch;
+  std::vector<char*> words;
+  std::vector<char*> variables;
+  pid_t parent = getpid();
+  int error = 0;
+};
+
+[[gnu::no_sanitize_address]] int become(void* argument) {
+  Birth& birth = *static_cast<Birth*>(argument);
+  const Launch& launch = birth.launch;
   prctl(PR_SET_PDEATHSIG, launch.isolated ? SIGKILL : SIGTERM);
-  if (getppid() != parent) _exit(1);
+  if (getppid() != birth.parent) return 1;
   if (launch.input != nullptr) dup2(launch.input->descriptor(), STDIN_FILENO);
   if (launch.output != nullptr) dup2(launch.output->descriptor(), STDOUT_FILENO);
   if (launch.errors != nullptr) dup2(launch.errors->descriptor(), STDERR_FILENO);
@@ -27,19 +62,11 @@ namespace {
     setpgid(0, 0);
     closefrom(STDERR_FILENO + 1);
   }
-  for (const auto& setting : launch.environment) {
-    const bool has_value = setting.find('=') != std::string::npos;
-    has_value ? putenv(const_cast<char*>(setting.c_str())) : unsetenv(setting.c_str());
+  if (launch.directory.empty() || chdir(launch.directory.c_str()) == 0) {
+    execvpe(birth.words[0], birth.words.data(), birth.variables.data());
   }
-  std::vector<char*> words;
-  words.reserve(launch.command.size() + 1);
-  for (const auto& word : launch.command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-  if (launch.directory.empty() || chdir(launch.directory.c_str()) == 0)
-    execvp(words[0], words.data());
-  const int code = errno;
-  report("cannot run ", printable(launch.command[0]), ": ", std::strerror(code));
-  _exit(code == ENOENT ? 127 : 126);
+  birth.error = errno;
+  return birth.error == ENOENT ? 127 : 126;
 }
 
 }  // namespace
@@ -51,17 +78,19 @@ std::string Exit::describe() const {
 }
 
 Process::Process(const Launch& launch) : isolated_(launch.isolated) {
-  const pid_t parent = getpid();
-  id_ = fork();
+  const Strings environment = environment_with(launch.environment);
+  Birth birth{launch, pointers_to(launch.command), pointers_to(environment)};
+  const size_t stack_size = 64 * kKiB + birth.words.size() * sizeof(char*);
+  const Bytes stack = allocate_bytes(stack_size);
+  int handle = -1;
+  id_ = clone(become, stack.get() + stack_size / 16 * 16,
+              CLONE_VM | CLONE_VFORK | CLONE_PIDFD | SIGCHLD, &birth, &handle);
   if (id_ < 0) throw_errno("cannot start a process");
-  if (id_ == 0) become(launch, parent);
-  if (isolated_) setpgid(id_, id_);
-  handle_ = File(static_cast<int>(syscall(SYS_pidfd_open, id_, 0)), "");
-  if (descriptor() < 0) {
-    const int code = errno;
-    kill();
-    throw_errno("cannot watch a process", code);
-  }
+  handle_ = File(handle, "child process");
+  if (birth.error == 0) return;
+  const std::string message =
+      cat("cannot run ", printable(launch.command[0]), ": ", std::strerror(birth.error));
+  launch.errors != nullptr ? launch.errors->write(message + '\n') : report(message);
 }
 
 Process::~Process() {
@@ -93,6 +122,23 @@ Exit Process::kill() {
 }
 
 std::string own_directory() { return parent_of(real_path("/proc/self/exe")); }
+
+Strings shell_command(const std::string& text) {
+  Strings words = split(trim(text), ' ');
+  std::erase(words, "");
+  // The shell's own versions of these differ from the programs.
+  constexpr std::string_view kBuiltIn[] = {"",     "echo", "printf",  "kill", "pwd", "test",
+                                           "time", "cd",   "command", "read", "wait"};
+  const bool plain =
+      !words.empty() && words[0].find_first_of("=/") == std::string::npos &&
+      std::ranges::count(kBuiltIn, words[0]) == 0 &&
+      std::ranges::all_of(words, [](const auto& word) { return shell_quoted(word) == word; });
+  const char* path = plain ? std::getenv("PATH") : nullptr;
+  for (const auto& directory : split(path != nullptr ? path : "", ':')) {
+    if (directory.starts_with('/') && stamp_of(join_path(directory, words[0]))) return words;
+  }
+  return {"/bin/sh", "-c", text};
+}
 
 std::string shell_quoted(std::string_view word) {
   const auto plain = [](char c) {

@@ -56,6 +56,9 @@ class Process {
 // The directory of the running program.
 std::string own_directory();
 
+// The words that run a shell command. Like make, it spares the shell where that has nothing to do.
+Strings shell_command(const std::string& text);
+
 // `word` as one word of a shell command.
 std::string shell_quoted(std::string_view word);
 
