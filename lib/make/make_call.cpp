@@ -15,9 +15,17 @@ std::string environment(const std::string& name) {
   return value != nullptr ? value : "";
 }
 
+// The first word of MAKEFLAGS holds the single-letter flags; it is empty if there are none.
+bool has_flag(char letter) {
+  const std::string letters = split(environment("MAKEFLAGS"), ' ')[0];
+  return !letters.starts_with('-') && letters.find(letter) != std::string::npos;
+}
+
 }  // namespace
 
-std::string MakeCall::variable(std::string_view name) { return environment(cat("RP_", name)); }
+std::string MakeCall::variable(std::string_view name) {
+  return name == "FORCE" && has_flag('B') ? "1" : environment(cat("RP_", name));
+}
 
 Strings MakeCall::variables_to_unset() {
   return {"RP_PIPELINE", "RP_DATA",   "RP_RESULT", "RP_WORK", "RP_FORCE",
@@ -35,16 +43,11 @@ MakeCall MakeCall::from_environment() {
   take("RESULT", call.variables.result);
   take("WORK", call.variables.work);
 
-  // The first word holds the single-letter flags; it is empty if there are none.
-  const Strings words = split(environment("MAKEFLAGS"), ' ');
-  const auto has = [&](char flag) {
-    return !words[0].starts_with('-') && words[0].find(flag) != std::string::npos;
-  };
-  call.dry_run = has('n');
-  call.question = has('q');
-  call.touch = has('t');
-  call.silent = has('s');
-  for (const std::string_view word : words) {
+  call.dry_run = has_flag('n');
+  call.question = has_flag('q');
+  call.touch = has_flag('t');
+  call.silent = has_flag('s');
+  for (const std::string_view word : split(environment("MAKEFLAGS"), ' ')) {
     if (word == "--") break;
     if (!word.starts_with("-j")) continue;
     call.variables.threads =

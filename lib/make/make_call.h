@@ -15,6 +15,7 @@ struct MakeCall {
 
   static MakeCall from_environment();
   // The value of a variable from make's command line, such as "FORCE"; empty if it has none.
+  // make -B stands for FORCE=1.
   static std::string variable(std::string_view name);
   // For Launch::environment: keeps those variables from a pipeline that an application runs.
   static Strings variables_to_unset();

@@ -63,9 +63,10 @@ void remove_unused_runs(StageDirectory& stages, std::set<RunName> used) {
   }
 }
 
-// Also removes the directories that this leaves empty, up to the current one.
+// Also removes the directories that this leaves empty, up to the current one. A link is the user's.
 void remove_if_unedited(Written& file) {
-  if (!is_intact(file)) return;
+  std::error_code ignored;
+  if (!is_intact(file) || std::filesystem::is_symlink(file.path, ignored)) return;
   remove_file(file.path);
   std::string directory = parent_of(file.path);
   while (!directory.starts_with('/') && !directory.starts_with("..") &&
@@ -143,7 +144,7 @@ void clean(const Variables& variables) {
     }
   }
   for (const auto& name : results) {
-    if (stamp_of(name)) report("kept ", printable(name), ", which has been edited");
+    if (stamp_of(name)) report("kept ", printable(name), ", which has been edited or is a link");
   }
   remove_unused_runs(stages, {});
   if (shared) return;

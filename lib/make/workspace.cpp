@@ -29,6 +29,24 @@ Pipeline load_with(const Variables& variables) {
   return pipeline;
 }
 
+bool is_within(const std::string& path, const std::string& directory) {
+  return join_path(path, "").starts_with(join_path(directory, ""));
+}
+
+// Inputs are never looked for in a stage directory, so those that are there already would be lost.
+void check_hides_no_input(const Pipeline& pipeline, const StageDirectory& stages) {
+  if (is_directory(stages.private_path("")) || list_directory(stages.root()).empty()) return;
+  const std::string root = real_path(stages.root());
+  const FoundInputs found = find_inputs(pipeline.settings, {}, 1);
+  const std::string data = real_path(found.files[0].path.substr(0, found.root_size) + '.');
+  for (const FoundFile& file : found.files) {
+    if (!is_within(root, data) || !is_within(real_path(parent_of(file.path)), root)) continue;
+    throw UsageError(printable(stages.root()),
+                     ": cannot be the stage directory, as it holds the input ",
+                     printable(file.path), "; name another with WORK=");
+  }
+}
+
 }  // namespace
 
 File lock_stage_directory(const StageDirectory& stages) {
@@ -54,6 +72,7 @@ std::string pipeline_identity(const std::string& pipeline, const StageDirectory&
 
 Workspace::Workspace(const Variables& given, Access wanted)
     : variables(given), access(wanted), pipeline(load_with(given)), stages(given.work) {
+  check_hides_no_input(pipeline, stages);
   if (access == Access::kChange) {
     lock_ = lock_stage_directory(stages);
     stages.create();
@@ -90,23 +109,26 @@ const Plan& Workspace::plan(const std::set<Digest>& skipped,
 
 void Workspace::check_results() const {
   std::set<std::string> paths;
-  std::map<Stamp, std::string> existing;
+  std::multimap<uint64_t, std::string> existing;  // By inode: the rest of a live log's stamp moves.
   for (const Result& result : plan_.results) {
     check_publishable(result);
     if (!paths.insert(std::filesystem::path(result.path).lexically_normal()).second) {
       throw UsageError(printable(result.path), ": two results would have this name");
     }
-    if (const auto stamp = stamp_of(result.path)) existing[*stamp] = result.path;
+    if (const auto stamp = stamp_of(result.path)) existing.emplace(stamp->inode, result.path);
   }
-  const auto protect = [&](const Stamp& stamp) {
-    if (!existing.contains(stamp)) return;
-    throw UsageError(printable(existing[stamp]),
-                     ": the result would overwrite a file that the pipeline reads; ",
-                     "name another result, or remove the file if it is an old one");
+  const auto protect = [&](const std::string& path, const Stamp& stamp) {
+    for (auto [same, end] = existing.equal_range(stamp.inode); same != end; ++same) {
+      std::error_code vanished;
+      if (!std::filesystem::equivalent(path, same->second, vanished)) continue;
+      throw UsageError(printable(same->second),
+                       ": the result would overwrite a file that the pipeline reads; ",
+                       "name another result, or remove the file if it is an old one");
+    }
   };
-  if (catalog_) catalog_->for_each([&](const Input& input) { protect(input.stamp); });
+  if (catalog_) catalog_->for_each([&](const Input& input) { protect(input.path, input.stamp); });
   for (const auto& path : {variables.pipeline, std::string("Makefile")})
-    protect(stamp_of(path).value_or(Stamp()));
+    protect(path, stamp_of(path).value_or(Stamp()));
 }
 
 void Workspace::force(size_t stage) { view.salts[stage] = digest_of(microseconds_now(), getpid()); }

@@ -166,9 +166,9 @@ std::vector<Input*> Catalog::update(const FoundFiles& files) {
   }
   hash(doubted);
   for (size_t i = 0; i < doubted.size(); ++i) {
-    if (doubted[i]->first_seen != 0 && doubted[i]->content() == before[i]) continue;
-    doubted[i]->first_seen = now / kSecond;
-    doubted[i]->cuts.clear();
+    Input& input = *doubted[i];
+    if (input.first_seen == 0 || input.content() != before[i]) input.first_seen = now / kSecond;
+    input.cuts.clear();  // Even for the same contents: they may have been others in between.
   }
   changed_ = changed_ || !doubted.empty();
   return inputs;

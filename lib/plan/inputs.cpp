@@ -32,6 +32,14 @@ Strings expand(const std::string& pattern) {
   return paths;
 }
 
+// Whether a pattern has led into a stage directory, past the first `root_size` bytes of `path`.
+bool is_among_stages(const std::string& path, size_t root_size) {
+  for (std::string at = path; at.size() > root_size && at != "."; at = parent_of(at)) {
+    if (is_directory(join_path(at, kStageMarker))) return true;
+  }
+  return false;
+}
+
 std::string data_of(const Options& settings) {
   std::string data = settings.text("data", "data");
   while (data.size() > 1 && data.ends_with('/')) data.pop_back();
@@ -74,7 +82,11 @@ FoundInputs find_inputs(const Options& settings, const Strings& never, size_t th
            (directory || include.empty() || matches_any(include, relative));
   };
   for (const auto& root : roots) {
-    if (!literal && !wanted(root, is_directory(root))) continue;
+    const bool directory = is_directory(root);
+    if (!literal && (!wanted(root, directory) ||
+                     is_among_stages(directory ? root : parent_of(root), inputs.root_size))) {
+      continue;
+    }
     FoundFiles found = walk(root, threads, wanted);
     std::move(found.begin(), found.end(), std::back_inserter(inputs.files));
   }

@@ -50,7 +50,9 @@ LocatedJson::LocatedJson(const std::string& path) : name_(printable(path)) {
     using Event = Json::parse_event_t;
     constexpr int kDeepest = 64;
     if (depth > kDeepest) throw UsageError(name_, ": nested deeper than ", kDeepest);
-    const size_t line = line_at(stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in));
+    // The last byte read may be the line feed that ends a number.
+    const size_t line =
+        line_at(size_t(stream.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in)) - 1);
     if (event == Event::key) {
       open.back().key_place = child(open.back().place, parsed.get<std::string>());
       if (!lines_.emplace(open.back().key_place, line).second) {

@@ -2,18 +2,61 @@
 #include "plan/planner.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/binary.h"
 #include "base/utf8.h"
 #include "format/formats.h"
 
 namespace rp {
+namespace {
+
+// Gives each format one spelling. Pivots are JSON lines, and a regex implies lines.
+Options canonical(Options reading) {
+  if (reading.text("format") == "pivot" || reading.has("regex")) reading.remove("format");
+  if (reading.has("format")) reading.set("format", format_for(reading, "").name);
+  return reading;
+}
+
+// An entry's reader options, less those that say nothing new about `stream`.
+Options new_reading(const Entry& entry, const Stream& stream) {
+  Options own = canonical(entry.reading);
+  const bool as_lines = own.text("format") == kLines.name;
+  const bool is_json = stream.made_json || stream.reading.has("parse");
+  if (is_json && (as_lines || own.has("regex"))) return own;  // It reads the JSON as text.
+  if (as_lines && stream.reading.has("regex")) own.remove("format");
+  for (const OptionSpec& spec : format_options()) {
+    // After a parse, naming the inputs' format again says nothing about the records.
+    if (is_json || own.all(spec.name) == stream.reading.all(spec.name)) own.remove(spec.name);
+  }
+  return own;
+}
+
+// Whether the work pending in `stream` would turn out differently under these options.
+bool alters_pending_work(const Options& own, const Stream& stream) {
+  return std::ranges::any_of(own.items(), [&](const Options::Item& item) {
+    const auto& [name, value] = item;
+    if (name == "where") return false;
+    if (name == "bad" || name == "max-record") return stream.reading.text(name, value) != value;
+    if (name != "format" || stream.reading.has("parse")) return true;
+    return std::ranges::any_of(stream.slices, [&](const Slice& slice) {
+      return stream.format_of(slice).name != item.second;
+    });
+  });
+}
+
+}  // namespace
 
 Plan make_plan(const PlanRequest& request) { return Planner(request).run(); }
 
 bool mentions_file(const Options& options) {
   return std::ranges::any_of(options.items(), [](const Options::Item& item) {
-    return item.first != "file" && item.second.find(kFileField) != std::string::npos;
+    const std::string text = cat(' ', item.second, ' ');
+    const auto in_word = [&](size_t i) { return text[i] == '_' || std::isalnum(uint8_t(text[i])); };
+    for (size_t at = 0; (at = text.find(kFileField, at + 1)) != std::string::npos;) {
+      if (!in_word(at - 1) && !in_word(at + kFileField.size())) return true;
+    }
+    return false;
   });
 }
 
@@ -41,7 +84,7 @@ Plan Planner::run() {
 void Planner::plan_inputs(const std::vector<Input*>& inputs) {
   const Options& settings = pipeline().settings;
   streams_.assign(1, {.slices = slices_of(inputs),
-                      .reading = pipeline().reading,
+                      .reading = canonical(pipeline().reading),
                       .chunk_size = settings.count("chunk_size", 0)});
   for (const Entry& entry : pipeline().entries) {
     try {
@@ -68,35 +111,18 @@ void Planner::plan_entry(const Entry& entry, const Input* only_input) {
 }
 
 Stream Planner::with_reading(const Entry& entry, Stream stream) {
-  Options own = entry.reading;
-  if (own.text("format") == "pivot") own.remove("format");
-  if (own.text("format") == "confidence") own.set("format", "tsv");
-  const bool as_text = own.has("regex") || (own.has("format") && &format_for(own, "") == &kLines);
-  const bool is_json = stream.made_json || stream.reading.has("parse");
-  if (is_json && !as_text) {  // Naming the inputs' format again says nothing about these records.
-    for (const OptionSpec& spec : format_options()) own.remove(spec.name);
-  }
-  if (own.has("format") && !own.has("regex")) own.set("format", format_for(own, "").name);
-  if (stream.reading.has("format") && !stream.reading.has("regex")) {
-    stream.reading.set("format", format_for(stream.reading, "").name);
-  }
-  const bool clashes = std::ranges::any_of(own.items(), [&](const Options::Item& item) {
-    return item.first != "where" && stream.reading.has(item.first) &&
-           stream.reading.all(item.first) != own.all(item.first);
-  });
-  const bool reads_anew = as_text && (is_json || own.has("regex"));
-  if ((clashes || reads_anew) && stream.has_pending_work() && entry.from > 0) {
+  const Options own = new_reading(entry, stream);
+  if (entry.from > 0 && stream.has_pending_work() && alters_pending_work(own, stream))
     stream = store(pipeline().entries[entry.from - 1], std::move(stream));
-  }
-  if (own.has("regex") || (own.has("format") && !as_text)) {
+  if (own.has("format") || own.has("regex")) {
     stream.reading.remove("format");
     stream.reading.remove("regex");
+    stream.made_json = false;
   }
   for (const auto& [name, value] : own.items()) {
     if (name != "where") stream.reading.remove(name);
   }
   stream.reading.add_all(own);
-  stream.made_json = stream.made_json && !as_text;
   stream.chunk_size = entry.parameters.count("chunk_size", stream.chunk_size);
   return stream;
 }

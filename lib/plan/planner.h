@@ -53,12 +53,15 @@ class Planner {
 
   // Folds the entry's own reader options into those that are pending.
   Stream with_reading(const Entry& entry, Stream stream);
-  // Applies a pending split: one slice for each chunk.
-  void apply_split(Stream& stream);
+  // Applies a pending split: one slice for each chunk. The chunks of a file are numbered in one
+  // family, unless `appendable`: then each has its own, which outlasts an append.
+  void apply_split(Stream& stream, bool appendable = false);
   // Whether a later entry can tell how this one's records are spread over files.
   bool boundaries_matter(const Entry& entry) const;
   // One unit for each job. Large inputs are cut and small ones packed, as far as `entry` allows.
   std::vector<Unit> units(const Entry& entry, Stream& stream);
+  // Whether an input is worth a job of its own, which no change to its neighbours reruns.
+  static bool stands_alone(const Slice& slice, const Stream& stream);
 
   // Adds a job, unless an equal one is planned, and returns its outputs. With a `place` it shares
   // the run directory of that family; else a unit of one slice continues that slice's family.

@@ -14,6 +14,10 @@ constexpr uint64_t kCompressionRatio = 6;
 constexpr uint64_t kFileOverhead = 16 * kKiB;  // Opening a file takes as long as reading this much.
 constexpr uint64_t kMostParts = 1'000'000;
 
+uint64_t chunk_size_of(const Stream& stream) {
+  return stream.chunk_size > 0 ? stream.chunk_size : kDefaultChunkSize;
+}
+
 bool can_share_a_job(const Stream& stream, const Slice& a, const Slice& b) {
   return a.bin == b.bin && a.binding == b.binding && &stream.format_of(a) == &stream.format_of(b);
 }
@@ -68,7 +72,7 @@ Slices Planner::cut(const Slice& slice, const Stream& stream, const CutRule& rul
   return chunks;
 }
 
-void Planner::apply_split(Stream& stream) {
+void Planner::apply_split(Stream& stream, bool appendable) {
   const bool live = pipeline().settings.has("live");
   const auto split = std::exchange(stream.split, std::nullopt);
   if (!split && !live) return;
@@ -82,8 +86,9 @@ void Planner::apply_split(Stream& stream) {
     if (parts > kMostParts)
       throw UsageError("that would make more than ", kMostParts, " chunks of one file");
     const bool unfinished = live && slice.input != nullptr && slice.input->open_line;
-    Slices some =
-        &format != &kRaw && (parts > 1 || unfinished) ? cut(slice, stream, rule, true) : Slices();
+    Slices some = &format != &kRaw && (parts > 1 || unfinished)
+                      ? cut(slice, stream, rule, !appendable)
+                      : Slices();
     if (some.empty() && &format != &kRaw && parts > 1 && split) {
       // What is compressed, or not made yet, is split by a job. Its conditions stay pending.
       Stream whole{
@@ -112,19 +117,22 @@ bool Planner::boundaries_matter(const Entry& entry) const {
   });
 }
 
+bool Planner::stands_alone(const Slice& slice, const Stream& stream) {
+  return slice.input != nullptr && slice.weight > chunk_size_of(stream) / 8;
+}
+
 std::vector<Unit> Planner::units(const Entry& entry, Stream& stream) {
   const bool reduces = entry.kind->reach == Reach::kAll || entry.kind == &kMatch;
   std::vector<Unit> units;
   if (stream.split ||
       (!reduces && (entry.kind->reach == Reach::kFile || boundaries_matter(entry)))) {
     if (!stream.split && stream.chunk_size > 0) stream.split = {entry.number, {stream.chunk_size}};
-    apply_split(stream);
+    apply_split(stream, reduces || pipeline().settings.has("live"));
     for (const Slice& slice : stream.slices) units.push_back({slice});
     return units;
   }
 
-  const CutRule rule{stream.chunk_size > 0 ? stream.chunk_size : kDefaultChunkSize, 0,
-                     pipeline().settings.has("live")};
+  const CutRule rule{chunk_size_of(stream), 0, pipeline().settings.has("live")};
   Slices waiting;
   const auto pack = [&] {
     std::vector<Packable> members;
@@ -144,7 +152,7 @@ std::vector<Unit> Planner::units(const Entry& entry, Stream& stream) {
     const Slices chunks = large || unfinished ? cut(slice, stream, rule, false) : Slices();
     if (!waiting.empty() && !can_share_a_job(stream, waiting.back(), slice)) pack();
     // Packing stage files would make one file's next step wait for its neighbours.
-    if (chunks.size() > 1 || (slice.input == nullptr && !reduces)) {
+    if (chunks.size() > 1 || stands_alone(slice, stream) || (slice.input == nullptr && !reduces)) {
       pack();
       for (const Slice& alone : chunks.empty() ? Slices{slice} : chunks) units.push_back({alone});
     } else {

@@ -56,7 +56,8 @@ Stream plan_repeatable(Planner& planner, const Entry& entry, std::string_view pr
 
 Slice reduce(Planner& planner, const Entry& entry, const Reduction& reduction, Stream& input) {
   const std::vector<Unit> units = planner.units(entry, input);
-  if (units.size() <= 1)
+  // The partial result of a sizeable input is still of use once a second input has come.
+  if (units.empty() || (units.size() == 1 && !Planner::stands_alone(units[0][0], input)))
     return add_final_job(planner, entry, reduction.whole, input, units.empty() ? Unit() : units[0]);
   const Slices partials = planner.add_jobs(entry, reduction.first, input, units);
   return add_final_job(planner, entry, reduction.last, Stream(),

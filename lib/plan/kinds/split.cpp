@@ -9,7 +9,7 @@ void check(const Entry& entry) { entry.parameters.count("parts", 1, 1); }
 
 Stream plan(Planner& planner, const Entry& entry, Stream input) {
   if (entry.parameters.has("ranges")) input = back_to_data(planner, entry, std::move(input));
-  planner.apply_split(input);  // That of an earlier entry.
+  if (input.split) planner.apply_split(input);  // That of an earlier entry.
   const uint64_t parts = entry.parameters.count("parts", 0);
   input.split = {entry.number,
                  {parts > 0 ? 0 : entry.parameters.count("chunk_size", kDefaultChunkSize), parts}};
