@@ -1,9 +1,11 @@
 #include "record/number.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <optional>
 
 namespace rp {
 namespace {
@@ -57,6 +59,26 @@ int compare_decimals(const Decimal& a, const Decimal& b) {
   if (sign(a) != sign(b)) return order(sign(a), sign(b));
   const int size = order(std::ssize(a.digits) + a.exponent, std::ssize(b.digits) + b.exponent);
   return sign(a) * (size != 0 ? size : order(a.digits, b.digits));
+}
+
+// No two decimals of up to 15 digits read as the same double, so one that does is the shortest.
+std::optional<Value> as_short_decimal(double number) {
+  if (!(std::abs(number) >= 1e-3 && std::abs(number) < 1e14)) return std::nullopt;
+  // The number is below 2^bits, and 1233 / 4096 is the decimal logarithm of 2.
+  const auto bits = static_cast<int>(std::bit_cast<uint64_t>(number) >> 52 & 0x7ff) - 1022;
+  int decimals = 14 - (bits * 1233 >> 12);
+  const auto scale = static_cast<double>(kPowersOfTen[decimals]);
+  auto digits = static_cast<int64_t>(number * scale + std::copysign(0.5, number));
+  if (static_cast<double>(digits) / scale != number) return std::nullopt;
+#pragma GCC unroll 4
+  for (int zeros = 8; zeros > 0; zeros /= 2) {
+    const auto power = static_cast<int64_t>(kPowersOfTen[zeros]);
+    if (digits % power != 0) continue;
+    digits /= power;
+    decimals -= zeros;
+  }
+  return Value{
+      .digits = digits, .exponent = static_cast<int16_t>(-decimals), .kind = Kind::kNumber};
 }
 
 }  // namespace
@@ -152,6 +174,7 @@ double to_double(const Value& number) {
 
 Value from_double(double number) {
   if (!std::isfinite(number)) return Value::null();
+  if (const auto known = as_short_decimal(number)) return *known;
   std::array<char, 32> text{};
   const char* end =
       std::to_chars(text.begin(), text.end(), number, std::chars_format::scientific).ptr;

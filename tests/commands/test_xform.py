@@ -1,6 +1,7 @@
 """Computing, renaming and choosing fields."""
 
 import random
+from decimal import Decimal
 
 import pytest
 
@@ -77,3 +78,13 @@ def test_many_records_keep_their_order() -> None:
     records = [{"n": dice.randrange(10**6), dice.choice("kx"): 'é"\n'} for _ in range(30000)]
     ran = run("rp-xform", "-j", 3, "--set", "k=n/1024", stdin=jsonl(records))
     assert ran.records == [{**record, "k": int(str(record["n"])) / 1024} for record in records]
+
+
+def test_a_quotient_has_its_shortest_spelling() -> None:
+    dice = random.Random(2)
+    pairs = [(dice.choice([-1, 1]) * dice.randrange(10 ** dice.randrange(1, 16)),
+              dice.choice([1, 3, 7, 2 ** dice.randrange(24), 10 ** dice.randrange(16)]))
+             for _ in range(20000)]
+    ran = run("rp-xform", "-s", "q=a/b", "-f", "q", stdin=jsonl({"a": a, "b": b} for a, b in pairs))
+    assert [Decimal(line[5:-1]) for line in ran.text.splitlines()] == [
+        Decimal(repr(a / b)) for a, b in pairs]
