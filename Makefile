@@ -10,20 +10,15 @@ include mk/test.mk
 include mk/corpus.mk
 include mk/bench.mk
 include mk/lint.mk
+include mk/install.mk
 
-PREFIX ?= /usr/local
-
-.PHONY: all demo install clean help
+.PHONY: all demo clean help
 
 all: $(COMMANDS) ## build the commands in build/bin
 
 demo: $(COMMANDS) ## build, and show the ten most-read articles in data/
 	@RP_BIN="$(abspath $(BUILD)/bin)" $(MAKE) -C examples/widefinder
 	@$(BUILD)/bin/rp-show --bar count examples/widefinder/out/hits.jsonl
-
-install: $(COMMANDS) ## copy the commands to PREFIX/bin (default /usr/local)
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install $(COMMANDS) "$(DESTDIR)$(PREFIX)/bin"
 
 clean: ## remove what was built
 	rm -rf $(BUILD)

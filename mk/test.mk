@@ -1,7 +1,8 @@
 # Tests: doctest for lib/, and pytest for the commands and pipelines as users run them.
 
 test_PACKAGES := doctest-dev:doctest/doctest.h python3-pytest:py/pytest \
-  python3-pytest-xdist:py/xdist zstd:zstd mawk:mawk time:/usr/bin/time
+  python3-pytest-xdist:py/xdist zstd:zstd mawk:mawk time:/usr/bin/time \
+  python3-jsonschema:py/jsonschema man-db:man zsh:zsh jq:jq miller:mlr
 UNIT_TESTS := $(BUILD)/tests/unit
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.cpp))
 # The tests start their own makes, which must not join this one.

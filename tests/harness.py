@@ -26,13 +26,15 @@ class Ran:
         return [json.loads(line) for line in self.out.splitlines()]
 
 
-def run(*words: object, stdin: bytes | str = b"", status: int | None = 0) -> Ran:
+def run(
+    *words: object, stdin: bytes | str = b"", status: int | None = 0, timeout: float = 300
+) -> Ran:
     """Runs a command, and checks its exit status unless `status` is None."""
     done = subprocess.run(
         [str(word) for word in words],
         input=stdin.encode() if isinstance(stdin, str) else stdin,
         capture_output=True,
-        timeout=300,
+        timeout=timeout,
     )
     ran = Ran(done.returncode, done.stdout, done.stderr.decode(errors="backslashreplace"))
     assert status is None or ran.status == status, f"{words} exited {ran.status}: {ran.err}"

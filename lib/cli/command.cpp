@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/report.h"
 #include "cli/help.h"
+#include "cli/manual.h"
 
 namespace rp {
 namespace {
@@ -85,6 +86,13 @@ int run_command(const Command& command, int argc, char** argv,
     }
     if (arguments.options.has("version")) {
       print(command.name, " (Ripplemake) ", RP_VERSION, '\n');
+      return 0;
+    }
+    if (arguments.options.has("describe")) {
+      const std::string form = arguments.options.choice("describe", {"man", "bash", "zsh"}, "");
+      print((form == "man"    ? man_page
+             : form == "bash" ? bash_completion
+                              : zsh_completion)(command));
       return 0;
     }
     return body(arguments);

@@ -9,6 +9,7 @@ constexpr size_t kHelpColumn = 26;
 const OptionSpecs kStandardOptions = {
     {"help", 'h', Arity::kFlag, "", "show this help"},
     {"version", 0, Arity::kFlag, "", "show the version"},
+    {"describe", 0, Arity::kOne, "man|bash|zsh", "print the man page, or a shell's completion"},
 };
 
 // Fills `text` into lines that are indented by `indent`, the first of which starts with `line`.

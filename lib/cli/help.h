@@ -5,7 +5,7 @@
 
 namespace rp {
 
-// The command's own, the shared ones, --help and --version.
+// The command's own, the shared ones, and those of every command.
 OptionSpecs all_options(const Command& command);
 
 std::string help_text(const Command& command);
