@@ -12,8 +12,8 @@ from memory import peak_mib
 def test_keys_are_values_and_records_keep_their_bytes() -> None:
     lines = ['{"k": 1.0}', '{"k":1}', '{"k":"1"}', '{"k":"\\u00e9"}', '{"k":"é"}', '{"k":null}',
              "{}", '{"k":9007199254740993}', '{"k":9007199254740992}']
-    for options, kept in ([], (0, 2, 3, 5, 7, 8)), (["--last"], (1, 2, 4, 6, 7, 8)):
-        ran = run("rp-uniq", "-k", "k", *options, stdin="\n".join(lines))
+    for options, kept in ("-k k", (0, 2, 3, 5, 7, 8)), ("-k k --last", (1, 2, 4, 6, 7, 8)):
+        ran = run("rp-uniq", *options.split(), stdin="\n".join(lines))
         assert ran.text.splitlines() == [lines[i] for i in kept]
 
 

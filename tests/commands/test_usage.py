@@ -6,7 +6,9 @@ import pytest
 
 from harness import ROOT, run, shell, write
 
-FILTERS = [f"rp-{name}" for name in "split parse grep collate top xform join uniq combine show".split()]
+FILTERS = [
+    f"rp-{name}" for name in "split parse grep collate top xform join uniq combine show".split()
+]
 
 
 @pytest.mark.parametrize("command", FILTERS)

@@ -2,6 +2,7 @@
 
 import random
 from decimal import Decimal
+from typing import Any
 
 import pytest
 
@@ -75,9 +76,10 @@ def test_mistakes(options: str, message: str) -> None:
 
 def test_many_records_keep_their_order() -> None:
     dice = random.Random(1)
-    records = [{"n": dice.randrange(10**6), dice.choice("kx"): 'é"\n'} for _ in range(30000)]
+    records: list[dict[str, Any]] = [
+        {"n": dice.randrange(10**6), dice.choice("kx"): 'é"\n'} for _ in range(30000)]
     ran = run("rp-xform", "-j", 3, "--set", "k=n/1024", stdin=jsonl(records))
-    assert ran.records == [{**record, "k": int(str(record["n"])) / 1024} for record in records]
+    assert ran.records == [record | {"k": record["n"] / 1024} for record in records]
 
 
 def test_a_quotient_has_its_shortest_spelling() -> None:
