@@ -14,7 +14,7 @@ import pytest
 from harness import ROOT, jsonl
 from project import Entry, Project, files_under
 
-ODD: Entry = {"name": "big", "file": "grep", "where": "n >= 5"}
+BIG: Entry = {"name": "big", "file": "grep", "where": "n >= 5"}
 COUNT: Entry = {"name": "count", "file": "collate", "key": "n", "aggregate": ["count"]}
 BEST: Entry = {"name": "best", "file": "top", "identifier": "n", "number": 2}
 COUNTERS = ("read", "kept", "filtered", "set_aside")
@@ -61,7 +61,7 @@ def rejects(project: Project, *words: str) -> list[tuple[str, int, str]]:
 
 
 def test_status_and_log_account_for_every_record() -> None:
-    project, files = messy_project([ODD, COUNT, BEST])
+    project, files = messy_project([BIG, COUNT, BEST])
     assert "still to run" in project.make("status").text
     assert not Path("stages").exists()
     values = [record["n"] for record in records_of(files)]
@@ -80,7 +80,7 @@ def test_status_and_log_account_for_every_record() -> None:
 
 @pytest.mark.parametrize("split", [[], [{"file": "split", "parts": 3}]])
 def test_rejects_have_the_present_name_and_the_true_line(split: list[Entry]) -> None:
-    project, files = messy_project([*split, ODD, COUNT])
+    project, files = messy_project([*split, BIG, COUNT])
     project.make("-j2")
     assert rejects(project) == junk_of(files)
     for old, new in [("large", "large 2"), ("small 3", "small 3\t'")]:
@@ -101,7 +101,7 @@ def test_rejects_from_the_chunks_of_a_compressed_file() -> None:
 
 
 def test_cat_shows_fused_partial_and_deleted_stages() -> None:
-    project, files = messy_project([ODD, COUNT, BEST])
+    project, files = messy_project([BIG, COUNT, BEST])
     records = records_of(files)
     counts = [{"n": n, "count": records.count({"n": n})} for n in range(5, 10)]
     assert project.make("cat", "STAGE=0").records == records
@@ -131,6 +131,14 @@ def test_a_left_out_input_is_not_waited_for() -> None:
     assert re.search("up to date.\nLeft out .*data/b.jsonl", project.make("status").text)
     assert project.make("cat", "STAGE=picky").records == [{"n": 1}]
     assert "stage 1 (picky) failed last time" in project.make("why").text
+
+
+def test_records_that_nobody_counted_are_not_shown_as_none() -> None:
+    project = Project([{"file": "application", "command": "cat"}])
+    project.write("data/a.jsonl", '{"n":1}\n')
+    project.make()
+    assert project.make("status").text.splitlines()[1].split()[-8:] == "8 B 8 B - - 0 0".split()
+    assert project.make("log").records[0]["read"] is None
 
 
 def test_verify_removes_only_the_damaged() -> None:

@@ -29,6 +29,7 @@ Account& Account::operator+=(const Account& more) {
   done += more.done;
   elapsed += more.elapsed;
   bytes_written += more.bytes_written;
+  unparsed = unparsed || more.unparsed;
   counts += more.counts;
   return *this;
 }
@@ -51,17 +52,37 @@ Accounts::Accounts(const Variables& variables)
       account.done = 1;
       account.elapsed = record->elapsed;
       for (const Written& file : record->outputs) account.bytes_written += file.stamp.size;
-      for (size_t i = 0; i < times[job]; ++i) account.counts += record->tally.counts;
+      Counts counts = record->tally.counts;
+      counts.bytes = bytes_read(job);
+      account.unparsed = times[job] > 0 && counts.bytes > record->tally.counts.bytes &&
+                         plan.jobs[job].task.program == "rp-apply";
+      for (size_t i = 0; i < times[job]; ++i) account.counts += counts;
     }
     by_stage[plan.jobs[job].stage] += account;
   }
 }
 
-size_t Accounts::fused_into(size_t stage) const {
-  const Pipeline& pipeline = workspace.pipeline;
-  const Entry* entry = &pipeline.entries[stage - 1];
-  while (entry != nullptr && by_stage[entry->number].jobs == 0) entry = pipeline.next(*entry);
-  return entry != nullptr ? entry->number : 0;
+std::set<size_t> Accounts::doers_of(size_t stage) const {
+  if (by_stage[stage].jobs > 0) return {stage};
+  std::set<size_t> doers;
+  for (const Entry& entry : workspace.pipeline.entries) {
+    if (entry.from == stage) doers.merge(doers_of(entry.number));
+  }
+  return doers;
+}
+
+uint64_t Accounts::bytes_read(size_t job) const {
+  uint64_t bytes = 0;
+  if (const auto& record = state.records[job]) bytes = record->tally.counts.bytes;
+  if (bytes > 0) return bytes;
+  for (const Slice& slice : plan.jobs[job].inputs) {
+    if (slice.input != nullptr) {
+      bytes += slice.range ? slice.range->length : slice.input->stamp.size;
+    } else if (const auto& maker = state.records[slice.job]) {
+      bytes += maker->outputs[slice.output].stamp.size;
+    }
+  }
+  return bytes;
 }
 
 Account Accounts::total() const {
@@ -74,17 +95,21 @@ std::vector<Strings> stage_table(const Accounts& accounts) {
   std::vector<Strings> rows = {
       {"stage", "name", "jobs", "time", "in", "out", "read", "kept", "filtered", "set aside"}};
   for (const Entry& entry : accounts.workspace.pipeline.entries) {
-    const auto& [jobs, done, elapsed, written, counts] = accounts.by_stage[entry.number];
+    const auto& [jobs, done, elapsed, written, unparsed, counts] = accounts.by_stage[entry.number];
     Strings& row = rows.emplace_back(Strings{cat(entry.number), printable(entry.name)});
     if (jobs == 0) {
-      const size_t host = accounts.fused_into(entry.number);
-      row.push_back(host > 0 ? cat("fused into stage ", host) : "no jobs");
+      Strings doers;
+      for (const size_t stage : accounts.doers_of(entry.number)) doers.push_back(cat(stage));
+      row.push_back(doers.empty() ? "no jobs"
+                                  : cat("fused into stage", doers.size() > 1 ? "s " : " ",
+                                        join(doers, ", ")));
       continue;
     }
-    row.insert(row.end(), {done == jobs ? grouped(jobs) : cat(grouped(done), '/', grouped(jobs)),
-                           describe_time(elapsed), describe_size(counts.bytes),
-                           describe_size(written), grouped(counts.read()), grouped(counts.kept),
-                           grouped(counts.filtered), grouped(counts.set_aside)});
+    row.insert(row.end(),
+               {done == jobs ? grouped(jobs) : cat(grouped(done), '/', grouped(jobs)),
+                describe_time(elapsed), describe_size(counts.bytes), describe_size(written),
+                unparsed ? "-" : grouped(counts.read()), unparsed ? "-" : grouped(counts.kept),
+                grouped(counts.filtered), grouped(counts.set_aside)});
   }
   return rows;
 }
@@ -102,7 +127,7 @@ Strings remarks_on(Accounts& accounts) {
   }
   if (total.counts.set_aside > 0) {
     remarks.push_back(
-        cat(many(total.counts.set_aside, "record"), " set aside; `make rejects` lists them."));
+        cat(many(total.counts.set_aside, "record"), " set aside; see `make rejects`."));
   }
   for (const auto& [id, message] : accounts.left_out)
     remarks.push_back("Left out by the last run: " + printable(message));

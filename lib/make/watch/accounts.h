@@ -12,6 +12,7 @@ struct Account {
   size_t done = 0;
   int64_t elapsed = 0;
   uint64_t bytes_written = 0;
+  bool unparsed = false;  // Files were handed on as they are, so their records were not counted.
   Counts counts;  // Of the stage's input: a merge adds nothing, and each of two equal files counts.
 
   Account& operator+=(const Account& more);
@@ -21,8 +22,10 @@ struct Account {
 struct Accounts {
   explicit Accounts(const Variables& variables);
 
-  // The stage whose jobs do the work of one that has none; 0 if there is no such stage.
-  size_t fused_into(size_t stage) const;
+  // The stages whose jobs do this one's work: itself, or else those that it is fused into.
+  std::set<size_t> doers_of(size_t stage) const;
+  // The size of a done job's input.
+  uint64_t bytes_read(size_t job) const;
   Account total() const;
 
   Workspace workspace;

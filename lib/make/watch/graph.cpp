@@ -38,7 +38,9 @@ Node entry_node(const Accounts& accounts, const Entry& entry) {
     node.lines.push_back(cat(grouped(account.done), " of ", many(account.jobs, "job"), " done"));
   } else {
     node.lines.push_back(cat(many(account.jobs, "job"), ", ", describe_time(account.elapsed)));
-    node.lines.push_back(many(account.counts.kept, "record") + " in");
+    node.lines.push_back((account.unparsed ? describe_size(account.counts.bytes)
+                                           : many(account.counts.kept, "record")) +
+                         " in");
   }
   for (const Options* options : {&entry.parameters, &entry.reading}) {
     for (const auto& [name, value] : options->items()) {

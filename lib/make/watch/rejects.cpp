@@ -47,13 +47,13 @@ int show_rejects(const MakeCall& call) {
   Accounts accounts(call.variables);
   const std::string given = MakeCall::variable("STAGE");
   const size_t named = given.empty() ? 0 : stage_named(accounts.workspace.pipeline, "STAGE", given);
-  const size_t only = named > 0 ? accounts.fused_into(named) : 0;
+  const std::set<size_t> only = accounts.doers_of(named);
   Retracer retracer(accounts.plan, accounts.workspace.stages);
   Output output("-");
   Gatherer out(output);
   for (const Reading& reading : accounts.plan.readings) {
     const auto& record = accounts.state.records[reading.job];
-    if (!record || (named > 0 && accounts.plan.jobs[reading.job].stage != only)) continue;
+    if (!record || (named > 0 && !only.contains(accounts.plan.jobs[reading.job].stage))) continue;
     for (const auto& [piece, tally] : record->tally.pieces)
       retracer.pass(reading.inputs.at(piece), tally.lines);
     if (record->tally.counts.set_aside > 0) list_rejects(accounts, reading, retracer, out);

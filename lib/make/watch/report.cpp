@@ -123,7 +123,8 @@ std::string slowest_jobs(const Accounts& accounts) {
     const auto [job, record] = done;
     rows.push_back({describe_time(elapsed),
                     cat(job->stage, ' ', accounts.workspace.pipeline.entries[job->stage - 1].name),
-                    describe_inputs(accounts.plan, *job), describe_size(record->tally.counts.bytes),
+                    describe_inputs(accounts.plan, *job),
+                    describe_size(accounts.bytes_read(job - accounts.plan.jobs.data())),
                     describe_size(record->peak_memory), record->host});
   }
   for (Strings& row : rows) row.resize(row.size() - (hosts.size() > 1 ? 0 : 1));

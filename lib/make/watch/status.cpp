@@ -35,7 +35,8 @@ std::string log_line(Accounts& accounts, size_t index) {
              millionths(record->started), "Z\",\"seconds\":", record->elapsed / kMicroseconds, '.',
              millionths(record->elapsed), ",\"peak_memory\":", record->peak_memory,
              ",\"bytes_in\":", counts.bytes, ",\"bytes_out\":", account.bytes_written,
-             ",\"read\":", counts.read(), ",\"kept\":", counts.kept,
+             ",\"read\":", account.unparsed ? "null" : cat(counts.read()),
+             ",\"kept\":", account.unparsed ? "null" : cat(counts.kept),
              ",\"filtered\":", counts.filtered, ",\"set_aside\":", counts.set_aside, "}\n");
 }
 

@@ -24,8 +24,11 @@ std::string describe_time(int64_t microseconds) {
   if (seconds == 0) return cat(milliseconds, " ms");
   if (seconds < 10 && tenths > 0) return cat(seconds, '.', tenths, " s");
   if (seconds < 60) return cat(seconds, " s");
-  if (seconds < 3600) return cat(seconds / 60, " min ", seconds % 60, " s");
-  return cat(seconds / 3600, " h ", seconds / 60 % 60, " min");
+  const auto rest = [](int64_t count, const char* unit) {
+    return count > 0 ? cat(' ', count, unit) : "";
+  };
+  if (seconds < 3600) return cat(seconds / 60, " min", rest(seconds % 60, " s"));
+  return cat(seconds / 3600, " h", rest(seconds / 60 % 60, " min"));
 }
 
 std::string describe_stage(const Pipeline& pipeline, size_t stage) {
