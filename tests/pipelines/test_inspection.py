@@ -11,7 +11,7 @@ from typing import Any
 
 import pytest
 
-from harness import ROOT, jsonl
+from harness import ROOT, jsonl, shell
 from project import Entry, Project, files_under
 
 BIG: Entry = {"name": "big", "file": "grep", "where": "n >= 5"}
@@ -115,6 +115,12 @@ def test_cat_shows_fused_partial_and_deleted_stages() -> None:
         path.unlink()
     assert project.make("cat", "STAGE=2").records == counts
     assert project.make("cat", "STAGE=best").out == project.result()
+
+
+def test_cat_ends_quietly_when_its_reader_does() -> None:
+    Project([BIG]).write("data/a.jsonl", '{"n":9}\n' * 1_000_000)
+    ran = shell("make cat STAGE=big | head -n 1")
+    assert (ran.text, ran.err) == ('{"n":9}\n', "")
 
 
 @pytest.mark.parametrize("words", [[], ["STAGE=bets"], ["STAGE=3"]])

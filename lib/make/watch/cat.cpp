@@ -75,6 +75,7 @@ int show_stage(const MakeCall& call) {
     // Without the lock, so that a pager does not hold up other runs.
     records.emplace(call.variables, Access::kLook);
   }
+  end_quietly_on_closed_pipe();
   Output out("-");
   for (const Stream& stream : records->streams) records->write(stream, out);
   out.commit();

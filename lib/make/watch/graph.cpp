@@ -10,11 +10,15 @@ namespace {
 constexpr size_t kBoxWidth = 164;
 constexpr size_t kBoxHeight = 84;
 constexpr size_t kColumn = kBoxWidth + 36;
-constexpr size_t kRow = kBoxHeight + 20;
+constexpr size_t kRow = kBoxHeight + 24;
+constexpr size_t kMargin = 18;
+constexpr size_t kMostColumns = 5;  // A longer pipeline goes on below, like text.
 
 struct Node {
-  size_t x = 1;
-  size_t y = 1;
+  size_t column = 0;
+  size_t row = 0;
+  size_t x = 0;
+  size_t y = 0;
   std::string style;
   Strings lines;  // The first is its title.
   Strings details;
@@ -34,6 +38,8 @@ Node entry_node(const Accounts& accounts, const Entry& entry) {
             .lines = {cat(entry.number, ' ', entry.name), cat(entry.kind->name)}};
   if (account.jobs == 0) {
     node.lines.emplace_back("no jobs of its own");
+    if (entry.kind == &kInitiate)
+      node.lines.push_back("goes back to stage " + entry.parameters.text("input_key_prefix", "0"));
   } else if (account.done < account.jobs) {
     node.lines.push_back(cat(grouped(account.done), " of ", many(account.jobs, "job"), " done"));
   } else {
@@ -66,10 +72,10 @@ std::string draw_box(const Node& node) {
 }
 
 std::string draw_arrow(const Node& from, const Node& to) {
-  const size_t y = to.y + kBoxHeight / 2;
+  const std::string back = to.x > from.x ? "" : cat('V', to.y - to.row * kRow - 12, "H1");
   return element("path",
-                 cat("class=edge d='M", from.x + kBoxWidth, ' ', from.y + kBoxHeight / 2, "h14V", y,
-                     'H', to.x - 2, "m-6 -5l6 5l-6 5'"),
+                 cat("class=edge d='M", from.x + kBoxWidth, ' ', from.y + kBoxHeight / 2, "h14",
+                     back, 'V', to.y + kBoxHeight / 2, 'H', to.x - 2, "m-6 -5l6 5l-6 5'"),
                  "");
 }
 
@@ -86,17 +92,22 @@ std::string pipeline_graph(const Accounts& accounts) {
     rows[entry->from] += rows[entry->number] = std::max<size_t>(rows[entry->number], 1);
 
   std::vector<size_t> taken(nodes.size());
-  std::string markup = draw_box(nodes[0]);
-  size_t width = 0;
   for (const Entry& entry : entries) {
-    Node& node = nodes[entry.number];
-    node.x = nodes[entry.from].x + kColumn;
-    node.y = nodes[entry.from].y + taken[entry.from] * kRow;
+    nodes[entry.number].column = nodes[entry.from].column + 1;
+    nodes[entry.number].row = nodes[entry.from].row + taken[entry.from];
     taken[entry.from] += rows[entry.number];
-    width = std::max(width, node.x + kBoxWidth + 1);
-    markup += draw_arrow(nodes[entry.from], node) + draw_box(node) + '\n';
   }
-  const size_t height = (rows[0] - 1) * kRow + kBoxHeight + 2;
+  std::string markup;
+  size_t width = 0;
+  size_t height = 0;
+  for (Node& node : nodes) {
+    node.x = kMargin + node.column % kMostColumns * kColumn;
+    node.y = 1 + (node.column / kMostColumns * rows[0] + node.row) * kRow;
+    width = std::max(width, node.x + kBoxWidth + kMargin);
+    height = std::max(height, node.y + kBoxHeight + 1);
+    markup += draw_box(node) + '\n';
+  }
+  for (const Entry& entry : entries) markup += draw_arrow(nodes[entry.from], nodes[entry.number]);
   return element("svg",
                  cat("role=img aria-label='The pipeline' viewBox='0 0 ", width, ' ', height,
                      "' style='max-width:", width, "px;min-width:", width * 2 / 3, "px'"),

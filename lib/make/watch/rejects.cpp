@@ -49,6 +49,7 @@ int show_rejects(const MakeCall& call) {
   const size_t named = given.empty() ? 0 : stage_named(accounts.workspace.pipeline, "STAGE", given);
   const std::set<size_t> only = accounts.doers_of(named);
   Retracer retracer(accounts.plan, accounts.workspace.stages);
+  end_quietly_on_closed_pipe();
   Output output("-");
   Gatherer out(output);
   for (const Reading& reading : accounts.plan.readings) {

@@ -65,6 +65,7 @@ int show_status(const MakeCall& call) {
 
 int show_log(const MakeCall& call) {
   Accounts accounts(call.variables);
+  end_quietly_on_closed_pipe();
   for (size_t job = 0; job < accounts.plan.jobs.size(); ++job) print(log_line(accounts, job));
   return 0;
 }
