@@ -7,9 +7,7 @@ import pytest
 
 from harness import ROOT, shell
 
-PAGES = [
-    name for name in ("commands", "expressions", "formats") if (ROOT / f"docs/{name}.md").exists()
-]
+PAGES = ["commands", "expressions", "formats", "watching"]
 EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:\s*^```text\n(.*?)^```$)?", re.M | re.S)
 
 

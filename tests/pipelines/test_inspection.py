@@ -118,7 +118,7 @@ def test_cat_shows_fused_partial_and_deleted_stages() -> None:
 
 
 def test_cat_ends_quietly_when_its_reader_does() -> None:
-    Project([BIG]).write("data/a.jsonl", '{"n":9}\n' * 1_000_000)
+    Project([BIG, BEST]).write("data/a.jsonl", '{"n":9}\n' * 1_000_000)
     ran = shell("make cat STAGE=big | head -n 1")
     assert (ran.text, ran.err) == ('{"n":9}\n', "")
 

@@ -94,3 +94,13 @@ def test_a_killed_job_is_named() -> None:
     assert closing.endswith("the next make continues from there") and "\033" not in closing
     assert of_make.endswith("all] Error 1")
     assert [job["state"] for job in project.make("log").records] == ["done", "failed"]
+
+
+def test_plain_lines_where_there_is_no_terminal() -> None:
+    command = ["timeout", "60", *waiting_project().command()]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as make:
+        assert make.stderr
+        line = make.stderr.readline()
+        Path("go").touch()
+        assert "\033" not in make.stderr.read()
+    assert re.fullmatch(r"[01] of 2 jobs done \(\d+%\).*\n", line)
