@@ -65,7 +65,11 @@ void Reshaping::rename(std::string_view pair) {
   const Field old_field = field_named(old_name);
   const Origin origin = resolve(old_field, Need::kRequired);
   std::string place = std::exchange(change(old_field, std::nullopt).replaces, "");
-  change(field_named(*new_name), origin).replaces = place.empty() ? old_field.name : place;
+  const Field new_field = field_named(*new_name);
+  if (place == new_field.name) {  // Done in turn, a swap would lose one of the two.
+    throw UsageError("to swap two names, go through a third: --rename A=tmp,B=A,tmp=B");
+  }
+  change(new_field, origin).replaces = place.empty() ? old_field.name : place;
 }
 
 Reshaping::Origin Reshaping::resolve(const Field& field, Need need) {

@@ -23,6 +23,7 @@ REST = '"t":[1,2],"a b":9007199254740993'
         (["--fields", "a b,geo.c", "-f", "z"], '{"a b":9007199254740993,"geo.c":"no","z":2.50}'),
         (["--rename", "z=y,geo=g"], '{"y":2.50,"g":{"c":"no","n":1},' + REST + "}"),
         (["--rename", "z=y,y=x", "--drop", "geo"], '{"x":2.50,' + REST + "}"),
+        (["-r", "z=x,t=z,x=t", "-f", "t,z"], '{"t":2.50,"z":[1,2]}'),
         (["--rename", "z=geo"], '{"geo":2.50,' + REST + "}"),
         (["--rename", "geo.c=c"], '{"z":2.50,"geo":{"n":1},' + REST + ',"c":"no"}'),
         (["--rename", "z=y", "--fields", "y"], '{"y":2.50}'),
@@ -67,6 +68,7 @@ def test_a_damaged_record_is_not_passed_on() -> None:
         ("--fields a --drop b", "not both"),
         ("--fields a,a", "twice"),
         ("--rename a=b --fields a", "renamed"),
+        ("--rename a=b,b=a", "swap"),
         ("--set a.b=1 --fields a", "second xform"),
     ],
 )
