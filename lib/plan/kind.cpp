@@ -42,6 +42,7 @@ const Parameters& reading_parameters() {
       std::replace(key.begin(), key.end(), '-', '_');
       all.push_back({key, kByArity[static_cast<int>(spec.arity)], std::string(spec.name)});
     }
+    all.push_back({"input_format", kText, "format"});
     return all;
   }();
   return parameters;
@@ -59,10 +60,11 @@ const Parameters& pipeline_parameters() {
 }
 
 const Strings& inert_keys() {
-  static const Strings keys = {"$schema",      "description",  "comment",      "model",
-                               "iterations",   "folder",       "stats",        "tag",
-                               "num_output",   "check_output", "scheduler",    "ec2",
-                               "dependencies", "account",      "storage_class"};
+  static const Strings keys = {
+      "$schema",      "description", "comment",       "model",        "iterations", "folder",
+      "stats",        "tag",         "num_output",    "check_output", "scheduler",  "ec2",
+      "dependencies", "account",     "storage_class", "provider",     "formats",    "imports",
+      "adjust",       "batch_size",  "num_bins"};
   return keys;
 }
 

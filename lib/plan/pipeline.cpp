@@ -156,11 +156,13 @@ class Loader {
   }
 
   void read_extras(const std::vector<Level>& levels, Entry& entry) const {
-    Strings except = inert_keys();
+    // An application may well have a parameter called "model" or "batch_size".
+    Strings except = {"description", "comment"};
     except.insert(except.end(), kOwnKeys.begin(), kOwnKeys.end());
     except.insert(except.end(), {"keep", "compress", "command", "depends", "bad", "retries"});
     Strings except_on_top = except;
     except_on_top.insert(except_on_top.end(), {"functions", "pipeline"});
+    except_on_top.insert(except_on_top.end(), inert_keys().begin(), inert_keys().end());
     add_keys(pipeline_parameters(), except_on_top);
     top_.read_rest(except_on_top, entry.extras);
     for (const Level& level : levels) level.read_rest(except, entry.extras);
