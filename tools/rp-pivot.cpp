@@ -9,8 +9,8 @@ int main(int argc, char** argv) {
       .operands = "-k FIELD -n BINS [FILE...]",
       .details =
           "Writes a line for each bin, with its highest key and about how many records it holds, "
-          "for "
-          "rp-sort --pivots. The outer bins are open-ended, equal keys share a bin, and a bin may "
+          "for rp-sort --pivots. The outer bins are open-ended, equal keys share a bin, and a bin "
+          "may "
           "be empty.",
       .examples = {{"three sorted files",
                     "rp-pivot -k score -n 3 -o p.jsonl events.jsonl && rp-sort -k score --pivots "

@@ -32,6 +32,19 @@ class alignas(64) Sampler {
   uint64_t cutoff_ = UINT64_MAX;
 };
 
+// The key as it will be read back from a pivot file, which spells a missing value as null.
+std::string as_stored(std::string_view encoded, const Key& key) {
+  BinaryReader parts(encoded);
+  Arena arena;
+  Buffer stored;
+  for (const auto& part : key.parts()) {
+    Buffer text;
+    decode_value(parts, part.direction, text);
+    encode_value(stored, json_value(text.view(), arena), part.direction);
+  }
+  return std::string(stored.view());
+}
+
 std::vector<Sample> sample_records(Reader& reader, const Options& options, size_t bins) {
   const Key key(options.all("key"), reader.fields());
   const size_t wanted = std::clamp<size_t>(200 * bins, 10'000, 1'000'000);
@@ -53,9 +66,9 @@ std::vector<Sample> sample_records(Reader& reader, const Options& options, size_
   std::ranges::sort(all.picks);
   const uint64_t records = reader.ledger().tally().counts.kept;
   std::vector<Sample> samples;
-  for (auto& [rank, encoded] : all.picks) {
+  for (const auto& [rank, encoded] : all.picks) {
     const bool rounds_up = samples.size() < records % all.picks.size();
-    samples.push_back({std::move(encoded), records / all.picks.size() + (rounds_up ? 1 : 0)});
+    samples.push_back({as_stored(encoded, key), records / all.picks.size() + (rounds_up ? 1 : 0)});
   }
   return samples;
 }
