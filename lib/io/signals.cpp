@@ -28,7 +28,7 @@ extern "C" void tidy_and_die(int number) {
     return;
   }
   for (const auto& slot : doomed) {
-    if (const char* path = slot.load()) unlink(path);
+    if (const char* path = slot.load(); path != nullptr && unlink(path) != 0) rmdir(path);
   }
   std::signal(number, SIG_DFL);
   std::raise(number);

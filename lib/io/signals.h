@@ -5,8 +5,8 @@
 
 namespace rp {
 
-// The file is removed if a signal ends the process. `path` must stay unchanged, at its address,
-// until it is passed to keep_on_signal.
+// The file or empty directory is removed if a signal ends the process. `path` must stay unchanged,
+// at its address, until it is passed to keep_on_signal.
 void remove_on_signal(const std::string& path);
 void keep_on_signal(const std::string& path);
 

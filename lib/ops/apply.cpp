@@ -11,8 +11,8 @@
 #include "io/signals.h"
 #include "io/spool.h"
 #include "io/supervise.h"
-#include "ops/copy.h"
-#include "record/json.h"
+#include "ops/apply_chunk.h"
+#include "ops/apply_environment.h"
 
 namespace rp {
 namespace {
@@ -40,98 +40,6 @@ class ScratchDirectory {
  private:
   std::string path_;
 };
-
-class FileSink final : public Sink {
- public:
-  explicit FileSink(const std::string& path)
-      : file(File::open(path, O_WRONLY | O_CREAT | O_EXCL)) {}
-  void write(std::string_view bytes) override {
-    file.write(bytes);
-    blank = blank && trim(bytes).empty();
-  }
-
-  File file;
-  bool blank = true;
-};
-
-// Writes the chunk as a valid file of its format. False if it holds no record.
-bool write_chunk(Reader& reader, const std::string& path) {
-  const Settings& settings = reader.settings();
-  const Format& format = reader.output_format();
-  const Piece& piece = reader.pieces().front();
-  FileSink chunk(path);
-  if (format.has_header || settings.parse || !settings.where.empty() ||
-      reader.pieces().size() > 1) {
-    copy_records(reader, chunk);
-    chunk.file.close();
-    return reader.ledger().tally().counts.kept > 0;
-  }
-  if (piece.is_slice() || settings.options.has("encoding")) {
-    BlockReader blocks(piece, settings);
-    for (Buffer text; !blocks.done();) chunk.write(blocks.next(text).text);
-  } else {  // The program may know more about the file than its name tells, so it gets every byte.
-    const StoredFile file(piece);
-    const Compression compression =
-        &format == &kRaw ? Compression::kNone : compression_named(piece.path);
-    copy_all(*decompress(file.read(), compression, file.name()), chunk);
-  }
-  const bool empty = &format == &kRaw ? chunk.file.status().st_size == 0 : chunk.blank;
-  chunk.file.close();
-  return !empty;
-}
-
-// The chunk keeps its file's extension, unless that is unfit for its format.
-std::string chunk_name(Reader& reader) {
-  const Format& format = reader.output_format();
-  const Options& options = reader.settings().options;
-  const std::string& path = reader.pieces().front().path;
-  const std::string_view name =
-      base_name(&format == &kRaw ? path : without_compression_extension(path));
-  const size_t dot = name.rfind('.');
-  const bool named =
-      options.has("parse") || (options.has("format") && &format != &kRaw && &format != &kLines);
-  return cat("input", dot == std::string_view::npos || named || format.has_header
-                          ? cat('.', extension_of(format))
-                          : name.substr(dot));
-}
-
-std::string winner_of(const std::string& path) {
-  const Piece piece = Piece::whole(path);
-  Buffer text;
-  decompress(StoredFile(piece).read(), compression_named(path), path)->fill(text, 64 * kKiB);
-  if (!json_problem(text.view()).empty())
-    throw Error("the match before this entry found no winner: no record had a score");
-  Arena arena;
-  const PathStep key{"key"};
-  return std::string(descend(json_value(text.view(), arena), {&key, 1}, arena).text());
-}
-
-Strings environment_of(const Options& options) {
-  Strings settings = {"MAKEFLAGS", "MFLAGS", "MAKELEVEL"};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (std::string_view(*variable).starts_with("RP_PARAM_"))
-      settings.push_back(split(*variable, '=')[0]);
-  }
-  Strings depends = options.all("depends");
-  std::ranges::transform(depends, depends.begin(), real_path);
-  if (!depends.empty()) settings.push_back("RP_PARAM_DEPENDS=" + join(depends, "\n"));
-  for (const std::string_view option : {"param", "path", "choose"}) {
-    for (const auto& pair : options.all(option)) {
-      const size_t equals = pair.find('=');
-      if (equals == std::string::npos)
-        throw UsageError("--", option, " takes NAME=VALUE, not '", pair, "'");
-      std::string name = pair.substr(0, equals);
-      std::ranges::transform(name, name.begin(), [](unsigned char c) {
-        return std::isalnum(c) != 0 ? std::toupper(c) : '_';
-      });
-      std::string value = pair.substr(equals + 1);
-      if (option == "choose") value = join_path(value, winner_of(options.required("winner")));
-      if (option != "param") value = std::filesystem::absolute(value).lexically_normal();
-      settings.push_back(cat("RP_PARAM_", name, '=', value));
-    }
-  }
-  return settings;
-}
 
 std::optional<double> timeout_of(const Options& options) {
   const auto given = options.find("timeout");
@@ -171,46 +79,54 @@ void keep_errors(const Spool& errors, const std::string& path) {
   kept.commit();
 }
 
-// Runs the program once. Returns what went wrong, or nothing.
-std::string attempt(Launch launch, const std::string& chunk, const Options& options, Spool& errors,
-                    Sink& out) {
+// The program's output, or else what went wrong.
+struct Attempt {
+  SourcePtr output;
+  std::string problem;
+};
+
+Attempt attempt(Launch launch, const std::string& chunk, const Options& options, Spool& errors) {
   const File input = File::open(chunk, O_RDONLY);
   launch.input = &input;
   const auto output_file = options.find("output-file");
   Spool output;
   const Exit exit =
       supervise(std::move(launch), output_file ? errors : output, errors, timeout_of(options));
-  if (exit.timed_out) return cat("timed out after ", options.text("timeout"), " s");
-  if (!exit.ok()) return exit.describe();
-  const std::string made = join_path(parent_of(chunk), output_file.value_or(""));
-  if (output_file && !stamp_of(made))
-    return cat("exited with status 0, but did not write ", printable(*output_file));
-  copy_all(*(output_file ? stream_source(std::make_shared<File>(File::open(made, O_RDONLY)))
-                         : output.read()),
-           out);
-  return "";
+  if (exit.timed_out) return {.problem = cat("timed out after ", options.text("timeout"), " s")};
+  if (!exit.ok()) return {.problem = exit.describe()};
+  if (!output_file) return {output.read()};
+  const std::string made = join_path(parent_of(chunk), *output_file);
+  if (!stamp_of(made))
+    return {.problem = cat("exited with status 0, but did not write ", printable(*output_file))};
+  return {stream_source(std::make_shared<File>(File::open(made, O_RDONLY)))};
 }
 
-}  // namespace
+// While it lives, a signal that ends this process removes a file or an empty directory.
+class RemovedOnSignal {
+ public:
+  explicit RemovedOnSignal(std::string path) : path_(std::move(path)) { remove_on_signal(path_); }
+  RemovedOnSignal(const RemovedOnSignal&) = delete;
+  RemovedOnSignal& operator=(const RemovedOnSignal&) = delete;
+  ~RemovedOnSignal() { keep_on_signal(path_); }
 
-void apply(Reader& reader, const Options& options, const Application& application, Sink& out) {
-  if (reader.pieces().empty()) return;
-  if (options.text("output-file").starts_with('/'))
-    throw UsageError("the output file must be a name in the program's own directory");
-  timeout_of(options);
+ private:
+  std::string path_;
+};
+
+// Tries until the program succeeds or the retries are used up, and leaves no directory behind.
+// Nothing if the chunk is empty.
+std::optional<Attempt> run(Reader& reader, const Options& options, Launch launch,
+                           const std::string& directory, Spool& errors) {
   const uint64_t retries = options.count("retries", 0);
-  Launch launch{
-      .command = application.command, .environment = environment_of(options), .isolated = true};
-  std::string& program = launch.command.front();
-  if (program.find('/') != std::string::npos) program = std::filesystem::absolute(program);
-
-  const DeferredSignals deferred;  // So that the program is ended, and its directory removed.
-  const ScratchDirectory scratch(application.scratch);
   const std::string name = chunk_name(reader);
+  std::optional<DeferredSignals> deferred;  // Ends last, when the program and its files are gone.
+  const ScratchDirectory scratch(directory);
   const std::string original = join_path(scratch.path(), name);
-  if (!write_chunk(reader, original)) return;
-  const Piece& piece = reader.pieces().front();
-  Spool errors;
+  // Reading may wait for a pipe, so signals are not deferred yet.
+  const RemovedOnSignal first(original);
+  const RemovedOnSignal second(scratch.path());
+  if (!write_chunk(reader, original)) return std::nullopt;
+  deferred.emplace();
   for (uint64_t failures = 0;; ++failures) {
     // An attempt that may be repeated gets a directory and a copy of its own to spoil.
     std::optional<ScratchDirectory> own;
@@ -218,18 +134,47 @@ void apply(Reader& reader, const Options& options, const Application& applicatio
                                           : scratch.path();
     const std::string chunk = join_path(launch.directory, name);
     if (own) std::filesystem::copy_file(original, chunk);
-    launch.environment.insert(
-        launch.environment.end(),
-        {"RP_INPUT=" + chunk, "RP_SOURCE=" + piece.name, "PWD=" + launch.directory});
-    const std::string problem = attempt(launch, chunk, options, errors, out);
-    if (!problem.empty() && failures < retries) continue;
-    keep_errors(errors, application.errors_path);
-    if (problem.empty()) break;
-    throw ProgramFailed(
-        describe_input(piece, options), ": ",
-        options.has("command") ? "the command" : printable(application.command[0]), ' ', problem,
-        retries > 0 ? cat(", on the last of ", retries + 1, " attempts") : "", last_lines(errors));
+    Launch here = launch;
+    here.environment.insert(here.environment.end(),
+                            {"RP_INPUT=" + chunk, "PWD=" + launch.directory});
+    Attempt outcome = attempt(std::move(here), chunk, options, errors);
+    if (outcome.output || failures == retries) return outcome;
   }
+}
+
+}  // namespace
+
+void check_output_file(const std::string& name) {
+  if (name.starts_with('/') || std::ranges::count(split(name, '/'), "..") > 0) {
+    throw UsageError("the output file must lie in the program's own directory, and '",
+                     printable(name), "' does not");
+  }
+}
+
+void apply(Reader& reader, const Options& options, const Application& application, Sink& out) {
+  if (reader.pieces().empty()) return;
+  check_output_file(options.text("output-file"));
+  timeout_of(options);
+  const Piece& piece = reader.pieces().front();
+  Launch launch{
+      .command = application.command, .environment = environment_of(options), .isolated = true};
+  launch.environment.push_back("RP_SOURCE=" + piece.name);
+  std::string& program = launch.command.front();
+  if (program.find('/') != std::string::npos) program = std::filesystem::absolute(program);
+
+  Spool errors;
+  const auto outcome = run(reader, options, std::move(launch), application.scratch, errors);
+  if (!outcome) return;
+  keep_errors(errors, application.errors_path);
+  if (!outcome->output) {
+    const uint64_t retries = options.count("retries", 0);
+    throw ProgramFailed(describe_input(piece, options), ": ",
+                        options.has("command") ? "the command" : printable(application.command[0]),
+                        ' ', outcome->problem,
+                        retries > 0 ? cat(", on the last of ", retries + 1, " attempts") : "",
+                        last_lines(errors));
+  }
+  copy_all(*outcome->output, out);
   if (!application.errors_path.empty()) return;
   const SourcePtr unshown = errors.read();
   for (Buffer text; unshown->read_into(text, 64 * kKiB) > 0; text.clear())

@@ -17,6 +17,9 @@ struct Application {
   std::string errors_path;  // Where its stderr is kept; empty to pass that on after a success.
 };
 
+// Throws a UsageError if this name leads out of the program's directory.
+void check_output_file(const std::string& name);
+
 // Gives the reader's input to the program, as the options of rp-apply say. Writes nothing unless
 // the program succeeds.
 void apply(Reader& reader, const Options& options, const Application& application, Sink& out);
