@@ -60,9 +60,10 @@ struct SideInput {
 // What a map gives each job after it: a parameter that holds a path.
 struct Binding {
   std::string parameter;
-  std::string item;                  // The name of the map's item.
-  std::optional<Resource> resource;  // The path is this one's, ...
-  std::optional<Slice> stage_file;   // ... or this one's.
+  std::string item;                      // The name of the map's item.
+  std::optional<Resource> resource;      // The path is this one's, ...
+  std::optional<Slice> stage_file;       // ... or this one's.
+  std::shared_ptr<const Binding> outer;  // That of an earlier map.
 };
 
 // One command line, less its inputs and outputs.

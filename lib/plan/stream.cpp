@@ -50,7 +50,7 @@ Stream Stream::rewritten_as(Slices files) const {
 }
 
 Stream Stream::replaced_by(Slices files, const Format& format) const {
-  Stream next{.slices = std::move(files), .map_directory = map_directory, .choice = choice};
+  Stream next{.slices = std::move(files), .map_directory = map_directory, .choices = choices};
   for (Slice& slice : next.slices) slice.format = &format;
   if (extension_of(format) == "log" && &format != &kRegexLines)
     next.reading.add("format", format.name);

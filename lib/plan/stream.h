@@ -26,7 +26,7 @@ struct Stream {
   Strings sorted_by;          // Each slice is sorted by these keys.
   std::vector<size_t> after;  // Jobs that must end before it is read.
   std::optional<Resource> map_directory;
-  std::optional<Choice> choice;
+  std::vector<Choice> choices;
 
   // If `origin` is set, the slices are its pivots. If `pivots` is, they were handed on.
   std::shared_ptr<const Stream> origin;

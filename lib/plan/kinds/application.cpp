@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "format/formats.h"
+#include "ops/apply.h"
 #include "plan/planner.h"
 
 namespace rp {
@@ -13,15 +14,19 @@ void check(const Entry& entry) {
         "give either 'application', a program in applications/, or 'command', a shell command");
   }
   if (const auto name = entry.parameters.find("output_format")) format_named(*name);
+  check_output_file(entry.parameters.text("output-file"));
 }
 
 // As it says, else as the next entry or the result expects, else that of its input.
 const Format& output_format(const Planner& planner, const Entry& entry, const Stream& input) {
   if (const auto name = entry.parameters.find("output_format")) return format_named(*name);
   const Entry* next = planner.pipeline().next(entry);
-  if (next != nullptr && next->kind != &kInitiate) {
-    if (next->reading.has("regex")) return kLines;
-    if (next->reading.has("format")) return format_for(next->reading, "");
+  for (const Entry* later = next; later != nullptr && later->kind != &kInitiate;
+       later = planner.pipeline().next(*later)) {
+    if (later->reading.has("regex")) return kLines;
+    if (later->reading.has("format") && later->reading.text("format") != "pivot")
+      return format_for(later->reading, "");
+    if (later->kind != &kSplit && later->kind != &kGrep) break;
   }
   const std::string result = entry.parameters.text(
       "result", next != nullptr ? "" : planner.pipeline().settings.text("result"));
@@ -65,6 +70,7 @@ void add_parameters(Planner& planner, const Entry& entry, Task& task) {
 }
 
 void bind(const Binding& binding, Task& task) {
+  if (binding.outer) bind(*binding.outer, task);
   if (binding.stage_file)
     task.sides.push_back({"path", binding.parameter + '=', *binding.stage_file});
   if (!binding.resource) return;
@@ -72,18 +78,42 @@ void bind(const Binding& binding, Task& task) {
   task.resources.push_back(*binding.resource);
 }
 
+// What earlier entries have found out: the winners of matches, and pivots.
+void add_findings(const Stream& input, Task& task) {
+  for (const Choice& choice : input.choices) {
+    task.options.add("choose", cat(choice.parameter, '=', choice.directory.path));
+    task.sides.push_back({"winner", "", choice.winner});
+    task.resources.push_back(choice.directory);
+  }
+  if (input.pivots) task.sides.push_back({"path", "pivots=", *input.pivots});
+}
+
+// One application hands its bytes to the next as they are, since their format may be only a guess.
+bool takes_bytes(const Planner& planner, const Entry& entry, const Stream& input) {
+  Options reading = entry.reading;
+  reading.remove("bad");
+  return entry.from > 0 && planner.pipeline().entries[entry.from - 1].kind == &kApplication &&
+         reading.items().empty() && input.chunk_size == 0 && &input.record_format() != &kRaw;
+}
+
+// A raw file is never compressed, and keeps the extension that the next program may look for.
+std::string raw_extension(const Entry& entry) {
+  const std::string name = entry.parameters.text("output-file");
+  const bool known =
+      format_by_extension(name) == &kRaw && without_compression_extension(name) == name;
+  return known ? name.substr(name.rfind('.') + 1) : std::string(extension_of(kRaw));
+}
+
 Stream plan(Planner& planner, const Entry& entry, Stream input) {
   const Format& format = output_format(planner, entry, input);
   Step run = planner.step(entry, "rp-apply", input, extension_of(format));
+  if (&format == &kRaw) run.extension = raw_extension(entry);
+  if (takes_bytes(planner, entry, input)) run.task.options.set("format", kLines.name);
   run.task.sees_names = true;
   run.task.skippable = entry.reading.text("bad") == "skip";
   add_program(planner, entry, run.task);
   add_parameters(planner, entry, run.task);
-  if (const auto& choice = input.choice) {
-    run.task.options.add("choose", cat(choice->parameter, '=', choice->directory.path));
-    run.task.sides.push_back({"winner", "", choice->winner});
-    run.task.resources.push_back(choice->directory);
-  }
+  add_findings(input, run.task);
   Slices files;
   for (const Unit& unit : planner.units(entry, input)) {
     Step bound = run;

@@ -59,6 +59,10 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
   if (groups.empty()) groups.emplace_back();
   place.count = groups.size();
 
+  // Batches stay in their bins for a combine that follows, which finishes each bin.
+  const Entry* next = planner.pipeline().next(entry);
+  const bool keeps_bins =
+      entry.parameters.has("batch_size") && next != nullptr && next->kind == &kCombine;
   Slices files;
   Stream group = input;
   for (Slices& slices : groups) {
@@ -66,7 +70,7 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
     const size_t bin = slices.empty() ? 1 : slices[0].bin;
     group.slices = std::move(slices);
     files.push_back(combine(planner, entry, group, place));
-    if (entry.parameters.has("batch_size")) files.back().bin = bin;  // A later combine finishes it.
+    if (keeps_bins) files.back().bin = bin;
   }
   Stream combined = input.rewritten_as(std::move(files));
   if (entry.parameters.has("sort") && !sees_names) combined.sorted_by = entry.parameters.all("key");

@@ -17,7 +17,7 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
   for (const Slice& slice : input.slices) {
     if (slice.input == nullptr) earlier.after.push_back(slice.job);
   }
-  if (input.choice) earlier.choice = std::move(input.choice);
+  if (!input.choices.empty()) earlier.choices = std::move(input.choices);
   return earlier;
 }
 

@@ -51,37 +51,54 @@ Strings items_of(Planner& planner, const std::string& bucket, bool directories) 
   return items;
 }
 
+// Each slice of the input, with the item as its parameter.
+void pair_as_parameter(Planner& planner, const Binding& item, const std::string& path,
+                       const Slices& input, Slices& pairs) {
+  std::map<const Binding*, std::shared_ptr<const Binding>> by_outer;
+  for (const Slice& slice : input) {
+    auto& binding = by_outer[slice.binding.get()];
+    if (!binding) {
+      binding = std::make_shared<Binding>(
+          Binding{item.parameter, item.item, planner.resource(path), std::nullopt, slice.binding});
+    }
+    pairs.emplace_back(slice).binding = binding;
+  }
+}
+
+// The item, with each slice of the input as its parameter.
+void pair_as_input(Planner& planner, const Binding& item, const std::string& path,
+                   const Slices& input, Slices& pairs) {
+  const Slice file = planner.slices_of(planner.catalog_tree(path)).at(0);
+  for (const Slice& slice : input) {
+    Binding binding = item;
+    binding.outer = slice.binding;
+    if (slice.input != nullptr) binding.resource = planner.resource(slice.input->path);
+    if (slice.input == nullptr) binding.stage_file = slice;
+    pairs.emplace_back(file).binding = std::make_shared<Binding>(std::move(binding));
+  }
+}
+
 Stream plan(Planner& planner, const Entry& entry, Stream input) {
   if (entry.parameters.has("ranges")) input = back_to_data(planner, entry, std::move(input));
-  if (input.map_directory && !input.slices.empty() && input.slices[0].binding) {
-    throw UsageError(
-        "its input is still mapped; combine, top or match must end one map before the next");
-  }
   const Roles roles = roles_of(entry);
   // What becomes a parameter must be a file of its own.
-  if (roles.item_is_input && (input.has_pending_work() || input.split))
+  const bool in_pieces =
+      input.split || input.chunk_size > 0 ||
+      std::ranges::any_of(input.slices, [](const Slice& slice) { return slice.range.has_value(); });
+  if (roles.item_is_input && (input.has_pending_work() || in_pieces))
     input = planner.store(entry, std::move(input));
   const std::string bucket = entry.parameters.text("map_bucket");
+  const auto pair = roles.item_is_input ? pair_as_input : pair_as_parameter;
   Slices pairs;
-  for (const auto& item : items_of(planner, bucket, entry.parameters.has("directories"))) {
-    const std::string path = join_path(bucket, item);
-    if (!roles.item_is_input) {
-      const auto binding =
-          std::make_shared<Binding>(Binding{roles.parameter, item, planner.resource(path)});
-      for (const Slice& slice : input.slices) pairs.emplace_back(slice).binding = binding;
-      continue;
-    }
-    for (const Slice& slice : input.slices) {
-      Binding binding{roles.parameter, item};
-      if (slice.input != nullptr) binding.resource = planner.resource(slice.input->path);
-      if (slice.input == nullptr) binding.stage_file = slice;
-      pairs.push_back(planner.slices_of(planner.catalog_tree(path)).at(0));
-      pairs.back().binding = std::make_shared<Binding>(std::move(binding));
-    }
-  }
+  for (const auto& item : items_of(planner, bucket, entry.parameters.has("directories")))
+    pair(planner, {roles.parameter, item}, join_path(bucket, item), input.slices, pairs);
   std::ranges::stable_sort(pairs, {}, &Slice::bin);
-  Stream mapped =
-      roles.item_is_input ? Stream{.after = input.after, .choice = input.choice} : input;
+  Stream mapped = !roles.item_is_input ? input
+                                       : Stream{.after = input.after,
+                                                .choices = input.choices,
+                                                .pivots = input.pivots,
+                                                .pivot_keys = input.pivot_keys,
+                                                .bins = input.bins};
   mapped.slices = std::move(pairs);
   mapped.map_directory = planner.resource(bucket);
   return mapped;

@@ -26,14 +26,26 @@ void check(const Entry& entry) {
   as_collation(options);
 }
 
-Stream plan(Planner& planner, const Entry& entry, Stream input) {
+// Gives each file the name that it competes under. Returns the map's parameter, if there is one.
+std::string name_candidates(const Entry& entry, Slices& slices) {
   std::string parameter;
-  for (Slice& slice : input.slices) {
-    if (slice.binding && !entry.parameters.has("by")) {
+  size_t number = 0;
+  for (Slice& slice : slices) {
+    ++number;
+    if (slice.binding) {
       parameter = slice.binding->parameter;
-      slice.source = slice.binding->item;
+    } else if (slice.source.empty()) {
+      slice.binding =
+          std::make_shared<Binding>(Binding{.item = cat("stage ", entry.from, ", file ", number)});
     }
+    if (slice.binding) slice.source = slice.binding->item;
   }
+  return parameter;
+}
+
+Stream plan(Planner& planner, const Entry& entry, Stream input) {
+  const std::string parameter =
+      entry.parameters.has("by") ? "" : name_candidates(entry, input.slices);
   if (parameter.empty()) input.map_directory.reset();
   Options options = match_options(entry);
   for (const auto& condition : options.all("where")) input.reading.add("where", condition);
@@ -45,7 +57,7 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
   winner.slices[0].binding = nullptr;
   winner.slices[0].source = "";
   if (const auto directory = std::exchange(winner.map_directory, std::nullopt)) {
-    winner.choice = {parameter, *directory, winner.slices[0]};
+    winner.choices.push_back({parameter, *directory, winner.slices[0]});
   }
   return winner;
 }
