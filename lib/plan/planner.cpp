@@ -136,7 +136,12 @@ Stream Planner::store(const Entry& entry, Stream stream) {
 }
 
 void Planner::add_result(const Entry& entry, const Stream& stream, const Input* only_input) {
-  if (only_input != nullptr && stream.slices.empty()) return;  // Its application was skipped.
+  // An input whose application was skipped has no result, whatever later entries make of nothing.
+  for (const Entry* step = &entry; only_input != nullptr;
+       step = &pipeline().entries[step->from - 1]) {
+    if (stream.slices.empty() || streams_[step->from].slices.empty()) return;
+    if (step->from == 0) break;
+  }
   const Format& format = stream.record_format();
   const bool last = &entry == &pipeline().entries.back();
   std::string path =

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/utf8.h"
+#include "format/formats.h"
 #include "plan/kinds/pivots.h"
 
 namespace rp {
@@ -51,6 +52,21 @@ Strings items_of(Planner& planner, const std::string& bucket, bool directories) 
   return items;
 }
 
+// What becomes a parameter must be a file of its own, and not compressed by the pipeline.
+Stream as_plain_files(Planner& planner, Entry entry, Stream input) {
+  const bool compresses = std::any_of(
+      planner.pipeline().entries.begin(), planner.pipeline().entries.begin() + entry.from,
+      [](const Entry& earlier) { return earlier.parameters.has("compress"); });
+  const auto needs_a_copy = [&](const Slice& slice) {
+    return &input.format_of(slice) != &kRaw &&
+           (input.has_pending_work() || input.split || input.chunk_size > 0 || slice.range ||
+            (compresses && slice.input == nullptr));
+  };
+  if (std::ranges::none_of(input.slices, needs_a_copy)) return input;
+  entry.parameters.remove("compress");
+  return planner.store(entry, std::move(input));
+}
+
 // Each slice of the input, with the item as its parameter.
 void pair_as_parameter(Planner& planner, const Binding& item, const std::string& path,
                        const Slices& input, Slices& pairs) {
@@ -81,12 +97,7 @@ void pair_as_input(Planner& planner, const Binding& item, const std::string& pat
 Stream plan(Planner& planner, const Entry& entry, Stream input) {
   if (entry.parameters.has("ranges")) input = back_to_data(planner, entry, std::move(input));
   const Roles roles = roles_of(entry);
-  // What becomes a parameter must be a file of its own.
-  const bool in_pieces =
-      input.split || input.chunk_size > 0 ||
-      std::ranges::any_of(input.slices, [](const Slice& slice) { return slice.range.has_value(); });
-  if (roles.item_is_input && (input.has_pending_work() || in_pieces))
-    input = planner.store(entry, std::move(input));
+  if (roles.item_is_input) input = as_plain_files(planner, entry, std::move(input));
   const std::string bucket = entry.parameters.text("map_bucket");
   const auto pair = roles.item_is_input ? pair_as_input : pair_as_parameter;
   Slices pairs;
