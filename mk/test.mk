@@ -2,7 +2,8 @@
 
 test_PACKAGES := doctest-dev:doctest/doctest.h python3-pytest:py/pytest \
   python3-pytest-xdist:py/xdist zstd:zstd mawk:mawk time:/usr/bin/time \
-  python3-jsonschema:py/jsonschema man-db:man zsh:zsh jq:jq miller:mlr
+  python3-jsonschema:py/jsonschema man-db:man zsh:zsh jq:jq miller:mlr \
+  comet-ms:comet-ms ssw-align:ssw-align pandoc:pandoc poppler-utils:pdftotext
 UNIT_TESTS := $(BUILD)/tests/unit
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.cpp))
 # The tests start their own makes, which must not join this one.

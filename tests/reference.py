@@ -123,3 +123,22 @@ class RandomJson(random.Random):
             ("pad", json.dumps(padding)),
         ]
         return self.object(2, [member for member in members if self.random() < 0.9])
+
+
+def stable_sort(lines: list[str], keys: list[str]) -> list[str]:
+    """JSON lines in the order of keys such as `a.b` and `a=-`. Null, then missing, come last."""
+    missing = object()
+
+    def value_of(line: str, path: str) -> Any:
+        value = exact(line)
+        for step in path.split("."):
+            value = value.get(step, missing) if isinstance(value, dict) else missing
+        return value
+
+    for path, _, flags in (key.partition("=") for key in reversed(keys)):
+        pairs = [(value_of(line, path), line) for line in lines]
+        present = [pair for pair in pairs if pair[0] is not None and pair[0] is not missing]
+        present.sort(key=lambda pair: order(pair[0]), reverse=flags == "-")
+        absent = [pair for last in (None, missing) for pair in pairs if pair[0] is last]
+        lines = [line for _, line in present + absent]
+    return lines
