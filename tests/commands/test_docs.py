@@ -7,7 +7,7 @@ import pytest
 
 from harness import ROOT, shell
 
-PAGES = ["commands", "expressions", "formats", "pipelines", "stage-directory", "watching"]
+PAGES = "commands expressions formats pipelines stage-directory watching applications sorting".split()
 EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:\s*^```text\n(.*?)^```$)?", re.M | re.S)
 
 
