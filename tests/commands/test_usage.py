@@ -6,9 +6,8 @@ import pytest
 
 from harness import ROOT, run, shell, write
 
-FILTERS = [
-    f"rp-{name}" for name in "split parse grep collate top xform join uniq combine show".split()
-]
+NAMES = "split parse grep collate top xform join uniq combine show pivot sort match apply"
+FILTERS = [f"rp-{name}" for name in NAMES.split()]
 
 
 @pytest.mark.parametrize("command", FILTERS)
