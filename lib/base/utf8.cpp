@@ -26,12 +26,24 @@ std::string spell_out(std::string_view text, bool controls) {
   return out;
 }
 
-// Whether any of the eight bytes is a control character, a quote or a backslash.
-bool needs_escape(uint64_t word) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  const uint64_t below =
-      (word - kOnes * 0x20) | ((word ^ kOnes * '"') - kOnes) | ((word ^ kOnes * '\\') - kOnes);
-  return (below & ~word & kOnes * 0x80) != 0;
+// Copies `text`, and tells whether it needs no escape. Words overlap rather than leave a tail.
+bool copy_if_plain(std::string_view text, char* to) {
+  uint64_t stops = 0;
+  const auto copy = [&]<class Word>(Word /*size*/, size_t at) {
+    const auto word = load<Word>(text.data() + at);
+    store(to + at, word);
+    stops |= static_cast<Word>(json_stops(word));
+  };
+  if (text.size() >= 8) {
+    for (size_t at = 0; at + 8 < text.size(); at += 8) copy(uint64_t(), at);
+    copy(uint64_t(), text.size() - 8);
+  } else if (text.size() >= 4) {
+    copy(uint32_t(), 0);
+    copy(uint32_t(), text.size() - 4);
+  } else {
+    for (size_t at = 0; at < text.size(); ++at) copy(uint8_t(), at);
+  }
+  return stops == 0;
 }
 
 void append_escaped(Buffer& out, char c) {
@@ -70,25 +82,15 @@ std::string_view characters(std::string_view text, size_t skip, size_t count) {
 
 void append_json_string(Buffer& out, std::string_view text) {
   char* to = out.room(text.size() + 2);
-  *to++ = '"';
-  for (const char* at = text.begin(); at != text.end();) {
-    if (text.end() - at >= 8 && !needs_escape(load<uint64_t>(at))) {
-      to = store(to, load<uint64_t>(at));
-      at += 8;
-      continue;
-    }
-    for (const char* stop = at + std::min<ptrdiff_t>(8, text.end() - at); at != stop; ++at) {
-      if (!is_control(*at) && *at != '"' && *at != '\\') {
-        *to++ = *at;
-        continue;
-      }
-      out.grow_to(to);
-      append_escaped(out, *at);
-      to = out.room(text.end() - at);
-    }
+  *to = '"';
+  if (copy_if_plain(text, to + 1)) {
+    to[text.size() + 1] = '"';
+    return out.grow(text.size() + 2);
   }
-  *to++ = '"';
-  out.grow_to(to);
+  out.grow(1);
+  for (const char c : text)
+    is_control(c) || c == '"' || c == '\\' ? append_escaped(out, c) : out.append(c);
+  out.append('"');
 }
 
 std::string json_string(std::string_view text) {

@@ -22,6 +22,15 @@ size_t count_characters(std::string_view text);
 // Up to `count` characters of `text`, after the first `skip`.
 std::string_view characters(std::string_view text, size_t skip, size_t count);
 
+// Zero unless one of the eight bytes is a control character, a quote or a backslash. The lowest bit
+// that is set is in the first such byte.
+inline uint64_t json_stops(uint64_t word) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  const uint64_t below =
+      (word - kOnes * 0x20) | ((word ^ kOnes * '"') - kOnes) | ((word ^ kOnes * '\\') - kOnes);
+  return below & ~word & kOnes * 0x80;
+}
+
 // Appends valid UTF-8 as a JSON string, quotes included.
 void append_json_string(Buffer& out, std::string_view text);
 

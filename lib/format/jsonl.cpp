@@ -75,7 +75,7 @@ class JsonDecoder final : public Decoder {
   }
 
   void members(const Row& row, Arena& arena, std::vector<Member>& members) override {
-    if (!json_problem(row.text).empty()) return;
+    if (!check_all_ && !json_problem(row.text).empty()) return;
     const Value record = json_value(row.text, arena);
     if (record.kind == Kind::kObject) json_members(record, arena, members);
   }

@@ -1,6 +1,7 @@
 #include "ops/show.h"
 
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <cmath>
 #include <cwchar>
@@ -22,11 +23,16 @@ void append_delimited(Buffer& out, const Cell& cell, char delimiter, bool alone)
   // A spreadsheet would run such text as a formula. It shows what follows an apostrophe as text.
   const bool formula = cell.kind == Kind::kString && !cell.text.empty() &&
                        std::string_view("=+-@\t\r\n").find(cell.text[0]) != std::string_view::npos;
-  const bool quoted =
-      (alone && cell.text.empty()) || std::any_of(cell.text.begin(), cell.text.end(), [=](char c) {
-        return c == delimiter || c == '"' || c == '\n' || c == '\r' || c == ';' ||
-               (delimiter == ',' && (c == '\t' || c == '|'));
-      });
+  // Other delimiters are quoted too, lest a reader take one of them for the file's.
+  static const auto kSpecial = [] {
+    std::array<uint8_t, 256> special{};
+    for (const uint8_t c : std::string_view("\"\n\r;\t")) special[c] = 3;
+    special[','] = special['|'] = 1;
+    return special;
+  }();
+  uint8_t found = alone && cell.text.empty() ? 3 : 0;
+  for (const uint8_t c : cell.text) found |= kSpecial[c];
+  const bool quoted = found > (delimiter == ',' ? 0 : 1);
   if (quoted) out.append('"');
   if (formula) out.append('\'');
   if (!quoted) return out.append(cell.text);

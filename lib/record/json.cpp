@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include <bit>
+
 #include "base/error.h"
 #include "base/utf8.h"
 #include "record/number.h"
@@ -78,9 +80,12 @@ std::optional<std::string_view> decode_json_string(std::string_view token, Arena
 }
 
 const char* skip_json_string(const char* at, const char* end) {
-  while (++at < end) {
+  for (++at; at < end;) {
+    const uint64_t stops = json_stops(load<uint64_t>(at));
+    at += stops == 0 ? 8 : std::countr_zero(stops) / 8;
+    if (stops == 0 || at >= end) continue;
     if (*at == '"') return at + 1;
-    if (*at == '\\') ++at;
+    at += *at == '\\' ? 2 : 1;
   }
   return end;
 }
