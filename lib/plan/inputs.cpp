@@ -92,8 +92,9 @@ FoundInputs find_inputs(const Options& settings, const Strings& never, size_t th
   }
   if (roots.size() > 1) {
     std::ranges::sort(inputs.files, {}, &FoundFile::path);
-    const auto repeats = std::ranges::unique(inputs.files, {}, &FoundFile::path);
-    inputs.files.erase(repeats.begin(), repeats.end());
+    const auto same = [](const FoundFile& a, const FoundFile& b) { return a.path == b.path; };
+    inputs.files.erase(std::unique(inputs.files.begin(), inputs.files.end(), same),
+                       inputs.files.end());
   }
 
   std::set<Stamp> unwanted;

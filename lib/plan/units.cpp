@@ -22,6 +22,18 @@ bool can_share_a_job(const Stream& stream, const Slice& a, const Slice& b) {
   return a.bin == b.bin && a.binding == b.binding && &stream.format_of(a) == &stream.format_of(b);
 }
 
+void add_packs(Slices slices, uint64_t size, std::vector<Unit>& units) {
+  std::vector<Packable> members;
+  members.reserve(slices.size());
+  for (const Slice& slice : slices)
+    members.push_back({slice.fingerprint().low, slice.weight + kFileOverhead});
+  auto begin = std::make_move_iterator(slices.begin());
+  for (const size_t end : group_ends(members, size)) {
+    units.emplace_back(begin, std::make_move_iterator(slices.begin() + end));
+    begin = std::make_move_iterator(slices.begin() + end);
+  }
+}
+
 // A chunk depends only on the segments that it reads, so appending to a file changes just its tail.
 Digest fingerprint_of(const Slice& chunk) {
   const Piece piece = chunk.input->piece(chunk.range, chunk.head_size);
@@ -134,18 +146,7 @@ std::vector<Unit> Planner::units(const Entry& entry, Stream& stream) {
 
   const CutRule rule{chunk_size_of(stream), 0, pipeline().settings.has("live")};
   Slices waiting;
-  const auto pack = [&] {
-    std::vector<Packable> members;
-    members.reserve(waiting.size());
-    for (const Slice& slice : waiting)
-      members.push_back({slice.fingerprint().low, slice.weight + kFileOverhead});
-    auto begin = std::make_move_iterator(waiting.begin());
-    for (const size_t end : group_ends(members, rule.chunk_size)) {
-      units.emplace_back(begin, std::make_move_iterator(waiting.begin() + end));
-      begin = std::make_move_iterator(waiting.begin() + end);
-    }
-    waiting.clear();
-  };
+  const auto pack = [&] { add_packs(std::exchange(waiting, {}), rule.chunk_size, units); };
   for (const Slice& slice : stream.slices) {
     const bool large = slice.weight > rule.chunk_size + rule.chunk_size / 4;
     const bool unfinished = rule.live && slice.input != nullptr && slice.input->open_line;
