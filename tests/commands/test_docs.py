@@ -7,7 +7,16 @@ import pytest
 
 from harness import ROOT, shell
 
-PAGES = "commands expressions formats pipelines stage-directory watching applications sorting".split()
+PAGES = [
+    "commands",
+    "expressions",
+    "formats",
+    "pipelines",
+    "stage-directory",
+    "watching",
+    "applications",
+    "sorting",
+]
 EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:\s*^```text\n(.*?)^```$)?", re.M | re.S)
 
 
