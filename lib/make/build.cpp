@@ -46,7 +46,8 @@ Endings run_jobs(const MakeCall& call, Workspace& workspace, const Plan& plan,
       remove_job_files(stages, plan.jobs[job]);
     write_job_list(plan, plan.jobs[job], stages);
   }
-  write_file(rules, rules_for(plan, jobs, stages));
+  write_file(rules, rules_for(plan, jobs, stages,
+                              MakeCall::variable("LAUNCH").empty() ? call.variables.threads : 1));
 
   Launch make{.command = {call.program, "--silent", "--no-builtin-variables", "--file=" + rules},
               .environment = MakeCall::variables_to_unset()};

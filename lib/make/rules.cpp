@@ -1,6 +1,7 @@
 #include "make/rules.h"
 
 #include <algorithm>
+#include <set>
 
 #include "io/process.h"
 
@@ -31,10 +32,31 @@ std::string quoted_argument(std::string_view word) {
   return cat(word.substr(0, name), shell_quoted(word.substr(name)));
 }
 
+// Those that come after all earlier `jobs` and before all later ones.
+std::set<size_t> lone_jobs(const Plan& plan, const std::vector<size_t>& jobs) {
+  std::vector<size_t> first_user(plan.jobs.size(), SIZE_MAX);
+  std::vector<size_t> last_need(plan.jobs.size(), 0);  // Plus one.
+  for (const size_t job : jobs) {
+    for (const size_t need : plan.jobs[job].needs) {
+      if (!std::ranges::binary_search(jobs, need)) continue;
+      first_user[need] = std::min(first_user[need], job);
+      last_need[job] = need + 1;
+    }
+  }
+  std::set<size_t> alone;
+  size_t open_until = 0;  // Each earlier job leads to one at or before this.
+  for (const size_t job : jobs) {
+    alone.erase(alone.lower_bound(last_need[job]), alone.end());
+    if (open_until <= job) alone.insert(job);
+    open_until = std::max(open_until, first_user[job]);
+  }
+  return alone;
+}
+
 }  // namespace
 
-std::string recipe_of(const Plan& plan, const Job& job, StageDirectory& stages) {
-  Strings words = stages.command_of(plan, job);
+std::string recipe_of(const Plan& plan, const Job& job, StageDirectory& stages, size_t threads) {
+  Strings words = stages.command_of(plan, job, threads);
   for (const Resource& resource : job.task.resources) {
     if (resource.stamps != Digest())
       words.push_back(cat("--guard=", resource.stamps.hex(), ':', resource.path));
@@ -43,7 +65,8 @@ std::string recipe_of(const Plan& plan, const Job& job, StageDirectory& stages) 
   return join(words, " ");
 }
 
-std::string rules_for(const Plan& plan, const std::vector<size_t>& jobs, StageDirectory& stages) {
+std::string rules_for(const Plan& plan, const std::vector<size_t>& jobs, StageDirectory& stages,
+                      size_t threads) {
   // Make has no way to quote every character of a target. Below such a root, targets are just
   // names.
   const std::string& root = stages.root();
@@ -53,6 +76,7 @@ std::string rules_for(const Plan& plan, const std::vector<size_t>& jobs, StageDi
     return plain ? stages.path_of(job, 0)
                  : cat(stages.run_of(job), '/', job.outputs[0].relative_path());
   };
+  const std::set<size_t> alone = lone_jobs(plan, jobs);
   std::string out = cat(kFirstLine, kPreamble);
   for (const size_t index : jobs) {
     const Job& job = plan.jobs[index];
@@ -61,7 +85,8 @@ std::string rules_for(const Plan& plan, const std::vector<size_t>& jobs, StageDi
     for (const size_t need : job.needs) {
       if (std::ranges::binary_search(jobs, need)) out += ' ' + target_of(need);
     }
-    const std::string recipe = replaced(recipe_of(plan, job, stages), '$', "$$");
+    const std::string recipe =
+        replaced(recipe_of(plan, job, stages, alone.contains(index) ? threads : 1), '$', "$$");
     out += cat("\n\t", replaced(recipe, '\n', R"('"$$RP_NEWLINE"')"), '\n');
   }
   return out;

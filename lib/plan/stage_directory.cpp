@@ -83,14 +83,14 @@ Pieces StageDirectory::inputs_of(const Plan& plan, const Job& job) {
   return pieces;
 }
 
-Strings StageDirectory::command_of(const Plan& plan, const Job& job) {
+Strings StageDirectory::command_of(const Plan& plan, const Job& job, size_t threads) {
   Options options = job.task.options;
   for (const SideInput& side : job.task.sides)
     options.add(side.option, side.prefix + piece_of(plan, side.slice).path);
   options.add_all(job.task.tuning);
   // The function's whole memory is more than the part that can be spilled.
   if (job.task.memory_size > 0) options.add("memory", cat(job.task.memory_size * kMiB * 3 / 4));
-  options.add("jobs", "1");
+  options.add("jobs", cat(threads));
   options.add("job", files_of(job).list);
   const OutputName& first = job.outputs.front();
   const bool bins = options.has("pivots");

@@ -44,7 +44,7 @@ class StageDirectory {
 
   Pieces inputs_of(const Plan& plan, const Job& job);
   // The job's command line. It reads its inputs from files_of(job).list.
-  Strings command_of(const Plan& plan, const Job& job);
+  Strings command_of(const Plan& plan, const Job& job, size_t threads = 1);
 
  private:
   std::string root_;

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -100,3 +101,13 @@ def test_a_later_stage_format_is_refused(project: Project) -> None:
     write("stages/.ripplemake/format", "2\n")
     assert "later Ripplemake" in project.make(status=2).err
     assert os.listdir("stages") == [".ripplemake"]
+
+
+def test_only_a_job_that_runs_alone_gets_threads() -> None:
+    project = Project([{"file": "collate", "key": "n", "chunk_size": 400},
+                       {"file": "top", "identifier": "count"}])
+    project.write("data/a.jsonl", "".join(f'{{"n":{n % 7}}}\n' for n in range(200)))
+    project.check("-j2")
+    threads = re.findall(r"--jobs=(\d+)", Path("stages/plan.mk").read_text())
+    assert threads[:-2] == ["1"] * 4
+    assert threads[-2:] == [str(min(2, len(os.sched_getaffinity(0))))] * 2
