@@ -4,8 +4,9 @@
 #include <algorithm>
 #include <array>
 
+#define HWY_WANT_AVX3_DL  // AVX-512 as of Ice Lake and Zen 4. Earlier ones get AVX2.
 #define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "base/marks.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
@@ -40,6 +41,15 @@ struct Stripe {
   }
   HWY_INLINE uint64_t equal(char byte) const {
     return where([byte](auto bytes) HWY_ATTR { return hn::Eq(bytes, hn::Set(Tag(), byte)); });
+  }
+  // The bytes that are any of `set`. Joining before leaving the vector unit is faster.
+  template <class... Rest>
+  HWY_INLINE uint64_t any_of(char first, Rest... rest) const {
+    return where([=](auto bytes) HWY_ATTR {
+      auto found = hn::Eq(bytes, hn::Set(Tag(), first));
+      ((found = hn::Or(found, hn::Eq(bytes, hn::Set(Tag(), rest)))), ...);
+      return found;
+    });
   }
   // The bytes that are `byte` in the bits of `mask`.
   HWY_INLINE uint64_t equal(uint8_t mask, uint8_t byte) const {
@@ -77,22 +87,20 @@ HWY_INLINE TextTraits for_each_stripe(std::string_view text, Offsets& list, Visi
 // that ends at the true count is mispredicted once a stripe.
 template <int kUsual>
 HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
-#if HWY_TARGET == HWY_AVX3
-  if constexpr (kUsual > 2) {  // AVX-512 packs 16 offsets in one instruction.
-    const hn::ScalableTag<uint32_t> tag;
-#pragma GCC unroll 4
-    for (uint32_t first = 0; first < 64; first += 16) {
-      const uint64_t some = bits >> first & 0xffff;
-      const auto offsets = hn::Add(hn::Iota(tag, first), hn::Set(tag, base));
-      hn::StoreU(
-          hn::Compress(offsets, hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&some))),
-          tag, to);
-      to += std::popcount(some);
-    }
-    return to;
+  uint32_t* end = to + std::popcount(bits);
+#if HWY_TARGET == HWY_AVX3_DL
+  if constexpr (kUsual > 2) {  // AVX-512 packs the places of all the bits in one instruction.
+    __m512i places = _mm512_maskz_compress_epi8(bits, hn::Iota(Stripe::Tag(), 0).raw);
+    do {
+      const __m512i sixteen =
+          _mm512_maskz_cvtepu8_epi32(0xffff, _mm512_maskz_extracti32x4_epi32(0xf, places, 0));
+      _mm512_storeu_si512(to, _mm512_add_epi32(sixteen, _mm512_set1_epi32(static_cast<int>(base))));
+      places = _mm512_maskz_alignr_epi32(0xffff, places, places, 4);
+      to += 16;
+    } while (HWY_UNLIKELY(to < end));
+    return end;
   }
 #endif
-  uint32_t* end = to + std::popcount(bits);
   do {
 #pragma GCC unroll 12
     for (int i = 0; i < kUsual; ++i) {
@@ -116,9 +124,7 @@ HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
   std::array<char, 4> set{};
   for (size_t i = 0; i < set.size(); ++i) set[i] = bytes[i % bytes.size()];
   return for_each_stripe(text, found, [set](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
-    return list_bits<8>(
-        stripe.equal(set[0]) | stripe.equal(set[1]) | stripe.equal(set[2]) | stripe.equal(set[3]),
-        at, to);
+    return list_bits<8>(stripe.any_of(set[0], set[1], set[2], set[3]), at, to);
   });
 }
 
@@ -174,8 +180,7 @@ HWY_INLINE uint64_t escaped_bytes(uint64_t backslashes, uint64_t& carry) {
     const uint64_t backslashes = stripe.equal('\\');
     const uint64_t feeds = stripe.equal('\n');
     const uint64_t stops = quotes | backslashes | stripe.equal(0xe0, 0);
-    uint64_t wanted_ends = stripe.equal(ends[0]) | stripe.equal(ends[1]) | stripe.equal(ends[2]) |
-                           stripe.equal(ends[3]) | every_key;
+    uint64_t wanted_ends = stripe.any_of(ends[0], ends[1], ends[2], ends[3]) | every_key;
     if (HWY_UNLIKELY((backslashes | escape) != 0)) {
       quotes &= ~escaped_bytes(backslashes, escape);
       wanted_ends = ~uint64_t{0};  // An escape can spell any last character of a key.
@@ -192,7 +197,10 @@ HWY_INLINE uint64_t escaped_bytes(uint64_t backslashes, uint64_t& carry) {
     last_quotes = quotes;
     last_ends = wanted_ends;
     const uint64_t colons = stripe.equal(':') & (after_end | ~after_quote) & any_key;
-    const uint64_t brackets = stripe.equal(0xdf, '[') | stripe.equal(0xdf, ']');
+    const uint64_t brackets = stripe.where([](auto bytes) HWY_ATTR {
+      const Stripe::Tag tag;  // [ ] { } less '[' are 0 in all bits but those of 2 and 32.
+      return hn::Eq(hn::And(hn::Sub(bytes, hn::Set(tag, '[')), hn::Set(tag, 0xdd)), hn::Zero(tag));
+    });
     string_stops[at / 64] = stops;
     return list_bits<6>(((brackets | colons) & ~inside) | feeds, at, to);
   });
@@ -270,10 +278,11 @@ HWY_AFTER_NAMESPACE();
 // Highway's own dispatch is in libhwy.so, which in version 1.0 spends 3 ms calibrating a timer when
 // it loads: longer than many jobs take.
 #if HWY_ARCH_X86_64
-#define RP_BEST(kernel)                                                                      \
-  (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") ? N_AVX3::kernel \
-   : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")                        \
-       ? N_AVX2::kernel                                                                      \
+#define RP_BEST(kernel)                                                          \
+  (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("vpclmulqdq") \
+       ? N_AVX3_DL::kernel                                                       \
+   : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")            \
+       ? N_AVX2::kernel                                                          \
        : HWY_STATIC_DISPATCH(kernel))
 #else
 #define RP_BEST(kernel) HWY_STATIC_DISPATCH(kernel)

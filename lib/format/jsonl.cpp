@@ -148,7 +148,13 @@ class JsonDecoder final : public Decoder {
         return candidate;
       }
     }
-    return escapes_ ? spelled_key_before(colon, node) : nullptr;
+    if (!escapes_) return nullptr;
+    // A key that starts within the last 50 bytes, and holds no mark but its quotes, has no escape.
+    const size_t from = std::max<ptrdiff_t>(colon - text_ - 51, 0);
+    const uint64_t before = stops_.window(from) & ((uint64_t{1} << (colon - 1 - text_ - from)) - 1);
+    const char* open = text_ + from + std::bit_width(before) - 1;
+    return before > 1 && *open == '"' && open[-1] != '\\' ? nullptr
+                                                          : spelled_key_before(colon, node);
   }
 
   // For a key with escapes, or with space before its colon.

@@ -99,6 +99,20 @@ Written Output::commit() {
   return {path_, stamp_of(target_).value_or(Stamp()), hasher_ ? hasher_->take() : Digest()};
 }
 
+bool share_file(const std::string& source, const std::string& path) {
+  struct stat own {};
+  struct stat old {};
+  const bool exists = lstat(path.c_str(), &old) == 0;
+  if (stat(source.c_str(), &own) != 0 || own.st_nlink != 1) return false;
+  if (exists && old.st_mode != own.st_mode) return false;  // A link, a device or a private file.
+  make_directories(parent_of(path));
+  const std::string name = exists ? temporary_name(path) : path;
+  if (link(source.c_str(), name.c_str()) != 0) return false;
+  if (!exists || rename(name.c_str(), path.c_str()) == 0) return true;
+  unlink(name.c_str());
+  return false;
+}
+
 void write_file(const std::string& path, std::string_view bytes) {
   Output output(path, {.verbatim = true});
   output.write(bytes);

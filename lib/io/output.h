@@ -53,6 +53,10 @@ class Output final : public Sink {
   std::optional<Hasher> hasher_;
 };
 
+// Makes `path` a second name of the file `source`, replacing any plain file there atomically. False
+// if the file system will not, or the file has a second name already.
+bool share_file(const std::string& source, const std::string& path);
+
 // Replaces a small file atomically.
 void write_file(const std::string& path, std::string_view bytes);
 

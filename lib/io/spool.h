@@ -28,20 +28,26 @@ void copy_all(Source& source, Sink& sink);
 // Gathers small pieces of output into large writes.
 class Gatherer {
  public:
-  explicit Gatherer(Sink& sink) : sink_(sink) {}
+  // In the background, one buffer is written while the next is filled.
+  explicit Gatherer(Sink& sink, bool background = false)
+      : sink_(sink), size_(background ? kMiB : 256 * kKiB), background_(background) {}
+
   // Append whole records to this; what it held before may have been written.
   Buffer& buffer() {
-    if (buffer_.size() >= 256 * kKiB) flush();
+    if (buffer_.size() >= size_) background_ ? hand_over() : flush();
     return buffer_;
   }
-  void flush() {
-    if (!buffer_.empty()) sink_.write(buffer_.view());
-    buffer_.clear();
-  }
+  void flush();
 
  private:
+  struct Courier;
+  void hand_over();
+
   Sink& sink_;
+  size_t size_;
+  bool background_;
   Buffer buffer_;
+  std::shared_ptr<Courier> courier_;
 };
 
 }  // namespace rp

@@ -38,6 +38,26 @@ void concatenate(const Pieces& pieces, bool text, Sink& out) {
   }
 }
 
+// A large result that would be a copy of one stage file becomes a hard link to it. An edit of the
+// result then shows as damage to the stage file, which is made again.
+std::optional<Written> share_stage_file(StageDirectory& stages, const Plan& plan,
+                                        const Result& result) {
+  constexpr uint64_t kWorthSharing = 16 * kMiB;
+  if (result.slices.size() != 1 || !conversion_of(result).empty()) return std::nullopt;
+  const JobFiles files = stages.files_of(plan.jobs[result.slices[0].job]);
+  auto record = JobRecord::load(files);
+  if (!record) return std::nullopt;
+  Written& file = record->outputs.at(result.slices[0].output);
+  if (file.stamp.size < kWorthSharing ||
+      compression_named(file.path) != compression_named(result.path) || !is_intact(file) ||
+      !share_file(file.path, result.path)) {
+    return std::nullopt;
+  }
+  file.stamp.changed = stamp_of(file.path).value_or(Stamp()).changed;
+  record->save(files);
+  return Written{result.path, file.stamp, file.digest};
+}
+
 }  // namespace
 
 void check_publishable(const Result& result) { conversion_of(result); }
@@ -76,9 +96,13 @@ void publish(Workspace& workspace, const Plan& plan) {
   for (const Result* result : outdated) workspace.view.results[result->path].fingerprint = {};
   workspace.save_view();
   for (const Result* result : outdated) {
-    Output out(result->path, {.hashed = true});
-    write_result(workspace, plan, *result, out);
-    workspace.view.results[result->path] = {result->fingerprint(), out.commit()};
+    std::optional<Written> file = share_stage_file(workspace.stages, plan, *result);
+    if (!file) {
+      Output out(result->path, {.hashed = true});
+      write_result(workspace, plan, *result, out);
+      file = out.commit();
+    }
+    workspace.view.results[result->path] = {result->fingerprint(), *file};
   }
   workspace.save_view();
 }

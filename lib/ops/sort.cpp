@@ -45,8 +45,8 @@ class Destination {
       : signature_(options.has("partial") ? signature_of(options, format) : ""), out_(out) {}
 
   Sink& sink() { return signature_.empty() ? out_ : header_; }
-  void write(Run& run, size_t key_suffix, Writer& writer) {
-    if (signature_.empty()) return write_records(run, writer);
+  void write(Run& run, size_t key_suffix, Writer& writer, size_t threads) {
+    if (signature_.empty()) return write_records(run, writer, threads);
     writer.finish();
     Buffer header;
     header_.read()->fill(header, header_.size());
@@ -85,7 +85,7 @@ void merge_run_files(Reader& reader, const Options& options, Sink& out) {
       runs[i] = std::make_unique<RespelledRun>(std::move(runs[i]), layouts[i], *writer);
   }
   MergedRun all(std::move(runs));
-  destination.write(all, 0, *writer);
+  destination.write(all, 0, *writer, reader.settings().threads);
 }
 
 // One input of merge_sorted().
@@ -145,7 +145,7 @@ void sort_records(Reader& reader, const Options& options, Sink& out) {
   if (options.has("bin")) throw UsageError("--bin goes with --merge");
   Destination destination(options, reader.output_format(), out);
   const auto writer = reader.make_writer(destination.sink());
-  destination.write(*sorter.sort(*writer), kPositionSize, *writer);
+  destination.write(*sorter.sort(*writer), kPositionSize, *writer, reader.settings().threads);
 }
 
 std::vector<Written> sort_into_bins(Reader& reader, const Options& options) {
@@ -174,7 +174,7 @@ void merge_sorted(Reader& reader, const Options& options, Sink& out) {
     inputs.push_back(std::make_unique<SortedInput>(reader, piece, key, *writer));
   }
   MergedRun all(std::move(inputs));
-  write_records(all, *writer);
+  write_records(all, *writer, reader.settings().threads);
   reader.ledger().close();
 }
 

@@ -174,8 +174,8 @@ RunPtr Sorter::sort(const Writer& writer) {
   return std::make_unique<LimitedRun>(std::move(all), *ranking_.limit);
 }
 
-void write_records(Run& run, Writer& writer) {
-  Gatherer out(writer);
+void write_records(Run& run, Writer& writer, size_t threads) {
+  Gatherer out(writer, threads > 1);
   while (run.next()) out.buffer().append(run.payload);
   out.flush();
   writer.finish();

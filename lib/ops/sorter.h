@@ -39,7 +39,7 @@ class Sorter {
   std::vector<std::unique_ptr<Pile>> piles_;
 };
 
-// Writes the payloads of a run, and finishes the writer.
-void write_records(Run& run, Writer& writer);
+// Writes the payloads of a run, on a second thread if there are more, and finishes the writer.
+void write_records(Run& run, Writer& writer, size_t threads = 1);
 
 }  // namespace rp

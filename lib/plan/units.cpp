@@ -144,9 +144,11 @@ std::vector<Unit> Planner::units(const Entry& entry, Stream& stream) {
     return units;
   }
 
-  const CutRule rule{chunk_size_of(stream), 0, pipeline().settings.has("live")};
+  // Every chunk of a collation sorts and stores its groups again, so its chunks are larger.
+  const uint64_t factor = entry.kind == &kCollate && stream.chunk_size == 0 ? 2 : 1;
+  const CutRule rule{factor * chunk_size_of(stream), 0, pipeline().settings.has("live")};
   Slices waiting;
-  const auto pack = [&] { add_packs(std::exchange(waiting, {}), rule.chunk_size, units); };
+  const auto pack = [&] { add_packs(std::exchange(waiting, {}), chunk_size_of(stream), units); };
   for (const Slice& slice : stream.slices) {
     const bool large = slice.weight > rule.chunk_size + rule.chunk_size / 4;
     const bool unfinished = rule.live && slice.input != nullptr && slice.input->open_line;

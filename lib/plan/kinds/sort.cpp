@@ -1,4 +1,4 @@
-#include <algorithm>
+
 
 #include "base/binary.h"
 #include "format/formats.h"
@@ -11,7 +11,6 @@ namespace rp {
 namespace {
 
 constexpr size_t kMostRuns = 512;  // For one merge: each is an open file.
-constexpr size_t kMostDefaultBins = 64;
 
 Step sort_step(Planner& planner, const Entry& entry, const Stream& stream,
                std::string_view extension) {
@@ -39,9 +38,8 @@ Slices cut_by_pivots(Planner& planner, const Entry& entry, Stream& input, const 
 // Each bin's job merges its own range of keys from all runs, so files grow with the data only.
 Slices sort_globally(Planner& planner, const Entry& entry, Stream& input) {
   const std::vector<Unit> units = planner.units(entry, input);
-  const size_t most = planner.boundaries_matter(entry) ? 1 : kMostDefaultBins;
-  const size_t bins =
-      entry.parameters.count("num_bins", std::clamp<size_t>(units.size() / 2, 1, most));
+  // One merge is as fast as its file can be written, and several would then have to be joined.
+  const size_t bins = entry.parameters.count("num_bins", 1);
   if (units.size() <= 1 && bins == 1) {
     const Step whole = sort_step(planner, entry, input, extension_of(input.record_format()));
     return {add_final_job(planner, entry, whole, input, units.empty() ? Unit() : units[0])};
@@ -53,7 +51,6 @@ Slices sort_globally(Planner& planner, const Entry& entry, Stream& input) {
     merge.task.options.set("bin", cat(bin, '/', bins));
     Slice& file = sorted.emplace_back(add_final_job(planner, entry, merge, Stream(), runs, bin));
     file.weight /= bins;
-    if (!entry.parameters.has("num_bins")) file.bin = 1;  // Bins that nobody asked for stay unseen.
   }
   return sorted;
 }
