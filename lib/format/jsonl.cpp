@@ -199,8 +199,7 @@ class JsonDecoder final : public Decoder {
       value = Value::string({at + 1, stop});
       return stop + 1;
     }
-    if (is_digit(*at) || *at == '-')
-      return scan_number(at, nullptr, value);  // A line feed ends it.
+    if (is_digit(*at) || *at == '-') return scan_padded_number(at, value);  // A line feed ends it.
     return read_rare_value(at, event, value);
   }
 

@@ -26,16 +26,21 @@ bool same_key(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-void KeyTable::hash_all(const KeyBatch& keys, std::vector<uint64_t>& hashes) const {
+template <class Visit>
+void KeyTable::for_each_slot(const KeyBatch& keys, const Visit& visit) const {
+  constexpr size_t kAhead = 16;  // A slot is fetched twice this far ahead, and its entry this far.
+  thread_local std::vector<uint64_t> storage;
+  const size_t count = keys.size();
+  storage.resize(count + 2 * kAhead);
+  uint64_t* hashes = storage.data();
+  for (size_t i = 0; i < count; ++i) hashes[i] = hash_of(keys[i]);
   const auto* slots = reinterpret_cast<const Slot*>(slots_.get());
-  hashes.resize(keys.size());
-  for (size_t i = 0; i < keys.size(); ++i) {
-    hashes[i] = hash_of(keys[i]);
-    __builtin_prefetch(&slots[hashes[i] & mask_]);
-  }
-  for (const uint64_t hash : hashes) {
-    __builtin_prefetch(entry_in(slots[hash & mask_]));
-    __builtin_prefetch(entry_in(slots[hash & mask_] + 63));
+  for (size_t i = 0; i < count; ++i) {
+    __builtin_prefetch(&slots[hashes[i + 2 * kAhead] & mask_]);
+    const Slot soon = slots[hashes[i + kAhead] & mask_];
+    __builtin_prefetch(entry_in(soon));
+    __builtin_prefetch(entry_in(soon + 63));
+    visit(i, *probe(keys[i], hashes[i]), hashes[i]);
   }
 }
 
@@ -49,39 +54,33 @@ inline KeyTable::Slot* KeyTable::probe(std::string_view key, uint64_t hash) cons
   }
 }
 
-void KeyTable::find_or_add(const KeyBatch& keys, size_t payload_size,
-                           std::vector<KeyedEntry*>& found) {
-  thread_local std::vector<uint64_t> hashes;
+[[gnu::flatten]] void KeyTable::find_or_add(const KeyBatch& keys, size_t payload_size,
+                                            std::vector<KeyedEntry*>& found) {
   known_ = items_.size();
   reserve(known_ + keys.size());
-  hash_all(keys, hashes);
   found.resize(keys.size());
-  const uint64_t* hash = hashes.data();
-  for (size_t i = 0; i < keys.size(); ++i) {
-    Slot& slot = *probe(keys[i], hash[i]);
+  for_each_slot(keys, [&, entries = found.data()](size_t i, Slot& slot, uint64_t hash) {
     if (slot == 0) {
       KeyedEntry* entry = KeyedEntry::make(arena_, keys[i], payload_size);
       std::fill_n(entry->payload(), payload_size, 0);
       items_.push_back({key_word(keys[i], 0), entry});
-      slot = slot_for(entry, hash[i]);
+      slot = slot_for(entry, hash);
     }
-    found[i] = entry_in(slot);
-  }
+    entries[i] = entry_in(slot);
+  });
 }
 
-void KeyTable::find(const KeyBatch& keys, std::vector<KeyedEntry*>& found) const {
-  thread_local std::vector<uint64_t> hashes;
+[[gnu::flatten]] void KeyTable::find(const KeyBatch& keys, std::vector<KeyedEntry*>& found) const {
   found.assign(keys.size(), nullptr);
   if (items_.empty()) return;
-  hash_all(keys, hashes);
-  for (size_t i = 0; i < keys.size(); ++i) found[i] = entry_in(*probe(keys[i], hashes[i]));
+  for_each_slot(keys, [&](size_t i, Slot& slot, uint64_t /*hash*/) { found[i] = entry_in(slot); });
 }
 
-void KeyTable::reserve(size_t entries) {
-  if (2 * entries < mask_) return;
+[[gnu::noinline]] void KeyTable::reserve(size_t entries) {
+  if ((entries < 200'000 ? 3 : 2) * entries < mask_) return;
   // Small tables grow fourfold, which saves most of the rehashing.
   const size_t count =
-      std::bit_ceil(std::max<size_t>(entries, 256) * (entries < 100'000 ? 4 : 2) + 2);
+      std::bit_ceil(std::max<size_t>(entries, 256) * (entries < 200'000 ? 4 : 2) + 2);
   slots_.reset();
   slots_ = allocate_bytes(count * sizeof(Slot));
   mask_ = count - 1;

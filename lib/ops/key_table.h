@@ -43,7 +43,9 @@ class KeyTable {
  private:
   // A slot is an entry's address under the top 16 bits of its hash, or zero.
   using Slot = uint64_t;
-  void hash_all(const KeyBatch& keys, std::vector<uint64_t>& hashes) const;
+  // Calls visit(index, slot, hash) for each key, with the slot that holds it or is free for it.
+  template <class Visit>
+  void for_each_slot(const KeyBatch& keys, const Visit& visit) const;
   Slot* probe(std::string_view key, uint64_t hash) const;
   void reserve(size_t entries);
 

@@ -56,6 +56,23 @@ inline const char* scan_number(const char* begin, const char* end, Value& number
   return at;
 }
 
+// Like scan_number, for a value in a padded JSON object. It reads a short integer without a loop,
+// whose end would be mispredicted.
+inline const char* scan_padded_number(const char* begin, Value& number) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  uint64_t word = load<uint64_t>(begin) ^ kOnes * '0';
+  const uint64_t others = ((word + kOnes * 0x76) | word) & kOnes * 0x80;
+  const uint32_t size = __builtin_ctzll(others | uint64_t{1} << 63) / 8;
+  if (size == 0 || (begin[size] != ',' && begin[size] != '}') || (*begin == '0' && size > 1)) {
+    return scan_number(begin, nullptr, number);
+  }
+  word <<= 64 - 8 * size;  // Then pairs of digits are joined, pairs of pairs, and the halves.
+  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+  number = {begin, static_cast<uint32_t>(word * 10000 + (word >> 32)), size, 0, Kind::kNumber};
+  return begin + size;
+}
+
 // A cell of a table: null if it is empty, a number if it is a plain JSON number, else a string.
 inline Value typed_cell(std::string_view text) {
   if (text.empty()) return Value::null();

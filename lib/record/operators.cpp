@@ -1,5 +1,8 @@
 #include "record/operators.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/error.h"
 #include "record/arithmetic.h"
 #include "record/order.h"
@@ -45,8 +48,8 @@ class Predicate final : public Condition {
   bool test(const Value* row, Arena& arena) override {
     return passes_(operand_->evaluate(row, arena), arena);
   }
-  void select(const Value* values, size_t width, std::vector<uint32_t>& rows,
-              Arena& arena) override {
+  [[gnu::flatten]] void select(const Value* values, size_t width, std::vector<uint32_t>& rows,
+                               Arena& arena) override {
     const auto slot = operand_->slot();
     if (!slot) return Expression::select(values, width, rows, arena);
     keep_if(rows, [&, column = values + *slot](uint32_t row) {
@@ -131,16 +134,28 @@ ExpressionPtr combine_both(ExpressionPtr left, ExpressionPtr right, Combine comb
 // that depends on the value.
 class StringTest {
  public:
-  StringTest(std::string_view start, bool whole)
-      : start_(start), most_(whole ? start.size() : SIZE_MAX) {}
+  StringTest(std::string_view start, bool whole) : start_(start), spare_(whole ? 0 : UINT32_MAX) {
+    std::array<char, kHead> mask{};
+    std::fill_n(mask.begin(), std::min(start.size(), kHead), '\xff');
+    masks_ = std::bit_cast<Words>(mask);
+    words_ = load<Words>(start_.data());
+  }
   bool operator()(const Value& value) const {
-    const bool fits = value.is_string() & (value.size >= start_.size()) & (value.size <= most_);
-    return fits & same_bytes(fits ? value.data : start_.data(), start_.data(), start_.size());
+    const size_t size = start_.size();
+    const bool fits = value.is_string() & (value.size - size <= spare_);
+    const auto [first, second] = load<Words>(fits ? value.data : start_.data());
+    const bool starts =
+        fits & ((((first ^ words_[0]) & masks_[0]) | ((second ^ words_[1]) & masks_[1])) == 0);
+    return size <= kHead ? starts : starts && same_bytes(value.data, start_.data(), size);
   }
 
  private:
+  using Words = std::array<uint64_t, 2>;
+  static constexpr size_t kHead = sizeof(Words);
   Buffer start_;
-  size_t most_;
+  size_t spare_;  // How much longer the value may be.
+  Words words_;
+  Words masks_;
 };
 
 ExpressionPtr make_comparison(Relation relation, ExpressionPtr left, ExpressionPtr right) {

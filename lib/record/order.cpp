@@ -59,7 +59,7 @@ void encode_number(Buffer& out, const Value& value, bool negate) {
   out.grow_to(to);
 }
 
-void encode_string(Buffer& out, std::string_view text) {
+[[gnu::always_inline]] inline void encode_string(Buffer& out, std::string_view text) {
   char* to = out.room(text.size() + 2);
   *to++ = kStringTag;
   for (size_t at = 0; at < text.size(); at += 8) {  // No byte of UTF-8 is 0xff, so none carries.

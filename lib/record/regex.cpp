@@ -26,6 +26,10 @@ std::string describe(int code) {
   return reinterpret_cast<const char*>(message.data());
 }
 
+[[noreturn, gnu::noinline]] void give_up(const std::string& pattern, int code) {
+  throw Error("regular expression '", pattern, "': ", describe(code));
+}
+
 // The plain characters after a leading ^. Comparing them is cheaper than a call into PCRE2.
 std::string anchored_prefix(std::string_view pattern) {
   if (!pattern.starts_with('^') || pattern.find('|') != std::string_view::npos) return "";
@@ -57,7 +61,8 @@ Regex::Regex(std::string_view pattern, bool captures)
   const bool numbered = captures || pattern.find('\\') != std::string_view::npos ||
                         pattern.find("(?") != std::string_view::npos;
   const uint32_t flags = PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_BACKSLASH_C |
-                         (numbered ? 0 : PCRE2_NO_AUTO_CAPTURE);
+                         (numbered ? 0 : PCRE2_NO_AUTO_CAPTURE) |
+                         (prefix_.empty() ? 0 : PCRE2_NO_START_OPTIMIZE);
   c.code.reset(pcre2_compile(units(pattern), pattern.size(), flags, &error, &offset, nullptr));
   if (!c.code) {
     throw UsageError("regular expression '", pattern, "', at character ", offset + 1, ": ",
@@ -81,9 +86,7 @@ bool Regex::search(std::string_view text) {
   subject_ = text;
   const int found = c.matcher(c.code.get(), units(text), text.size(), 0, PCRE2_NO_UTF_CHECK,
                               c.match.get(), c.context.get());
-  if (found < PCRE2_ERROR_NOMATCH) {
-    throw Error("regular expression '", c.pattern, "': ", describe(found));
-  }
+  if (found < PCRE2_ERROR_NOMATCH) give_up(c.pattern, found);
   return found >= 0;
 }
 

@@ -16,7 +16,7 @@ class RecordTooLarge : public Error {
 // Reads a piece in blocks of whole records.
 class BlockReader {
  public:
-  static constexpr size_t kBlockSize = 128 * kKiB;
+  static constexpr size_t kBlockSize = 256 * kKiB;
 
   // Both arguments must outlive it.
   BlockReader(const Piece& piece, const Settings& settings);
