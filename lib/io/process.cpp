@@ -1,5 +1,6 @@
 #include "io/process.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <sys/prctl.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 
@@ -47,8 +49,11 @@ struct Birth {
   std::vector<char*> words;
   std::vector<char*> variables;
   pid_t parent = getpid();
+  int lifeline = -1;
   int error = 0;
 };
+
+constexpr int kLifeline = 19;  // Above the descriptors that shell scripts use.
 
 [[gnu::no_sanitize_address]] int become(void* argument) {
   Birth& birth = *static_cast<Birth*>(argument);
@@ -60,7 +65,14 @@ struct Birth {
   if (launch.errors != nullptr) dup2(launch.errors->descriptor(), STDERR_FILENO);
   if (launch.isolated) {
     setpgid(0, 0);
-    closefrom(STDERR_FILENO + 1);
+    // The kernel kills the whole group when the lifeline's other end closes, as on kill -9.
+    dup2(birth.lifeline, kLifeline);
+    fcntl(kLifeline, F_SETFD, 0);
+    fcntl(kLifeline, F_SETOWN, -getpid());
+    fcntl(kLifeline, F_SETSIG, SIGKILL);
+    fcntl(kLifeline, F_SETFL, O_ASYNC);
+    close_range(STDERR_FILENO + 1, kLifeline - 1, 0);
+    closefrom(kLifeline + 1);
   }
   if (launch.directory.empty() || chdir(launch.directory.c_str()) == 0) {
     execvpe(birth.words[0], birth.words.data(), birth.variables.data());
@@ -80,6 +92,13 @@ std::string Exit::describe() const {
 Process::Process(const Launch& launch) : isolated_(launch.isolated) {
   const Strings environment = environment_with(launch.environment);
   Birth birth{launch, pointers_to(launch.command), pointers_to(environment)};
+  File far_end;
+  if (isolated_) {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("pipe");
+    far_end = File(birth.lifeline = ends[0], "pipe");
+    lifeline_ = File(ends[1], "pipe");
+  }
   const size_t stack_size = 64 * kKiB + birth.words.size() * sizeof(char*);
   const Bytes stack = allocate_bytes(stack_size);
   int handle = -1;

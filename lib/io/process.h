@@ -51,6 +51,7 @@ class Process {
   pid_t id_ = -1;
   bool isolated_;
   File handle_;
+  File lifeline_;
 };
 
 // The directory of the running program.

@@ -121,3 +121,12 @@ def test_a_signal_leaves_nothing(number: int, started: bool) -> None:
 def test_a_closed_pipe_leaves_nothing() -> None:
     ran = shell("echo 1 | rp-apply -- seq 1000000 | head -1", status=None)
     assert (ran.text, ran.err, os.listdir(os.environ["TMPDIR"])) == ("1\n", "", [])
+
+
+def test_kill_9_ends_the_whole_process_group() -> None:
+    write("in.txt", "a\n")
+    words = ["rp-apply", "in.txt", "-c", f"{WITH_A_CHILD}; wait", "--path", "pid=pid"]
+    with subprocess.Popen(words) as process:
+        until(Path("pid").exists)
+        process.kill()
+    until(lambda: has_ended(int(Path("pid").read_text())))
