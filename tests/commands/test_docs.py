@@ -8,6 +8,7 @@ import pytest
 from harness import ROOT, shell
 
 PAGES = [
+    "../README",
     "commands",
     "expressions",
     "formats",
