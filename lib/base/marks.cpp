@@ -128,17 +128,6 @@ HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
   });
 }
 
-[[gnu::flatten]] TextTraits mark_words(std::string_view text, Offsets& line_feeds,
-                                       uint64_t* string_stops, uint64_t* spaces) {
-  return for_each_stripe(text, line_feeds, [=](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
-    const uint64_t feeds = stripe.equal('\n');
-    const uint64_t stops = stripe.equal('"') | stripe.equal('\\');
-    spaces[at / 64] = stripe.equal(' ');
-    string_stops[at / 64] = stops;
-    return list_bits<1>(feeds, at, to);
-  });
-}
-
 // Bit i of the result is the parity of bits 0 to i.
 HWY_INLINE uint64_t running_parity(uint64_t bits) {
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
@@ -292,15 +281,6 @@ namespace rp {
 
 TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& found) {
   return RP_BEST(find_bytes)(text, bytes, found);
-}
-
-TextTraits mark_words(std::string_view text, Offsets& line_feeds, Marks& string_stops,
-                      Marks& spaces) {
-  const TextTraits traits = RP_BEST(mark_words)(text, line_feeds, string_stops.prepare(text.size()),
-                                                spaces.prepare(text.size()));
-  string_stops.seal(text.size());
-  spaces.seal(text.size());
-  return traits;
 }
 
 TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,

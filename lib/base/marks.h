@@ -28,22 +28,14 @@ class Marks {
     }
   }
 
-  // The same, without a branch to mispredict while the mark is within 112 bytes.
-  size_t next_far(size_t from) const {
-    constexpr uint64_t kStop = uint64_t{1} << 56;
-    const size_t near = __builtin_ctzll(window(from) | kStop);
-    const size_t distance = near + (__builtin_ctzll(window(from + 56) | kStop) & -(near / 56));
-    return distance < 112 ? from + distance : next(from + distance);
-  }
-
   // For the code that fills them in: prepare(), write (size + 63) / 64 words, seal().
   uint64_t* prepare(size_t size) {
-    words_.resize(std::max(words_.size(), size / 64 + 4));
+    words_.resize(std::max(words_.size(), size / 64 + 3));
     return words_.data();
   }
   void seal(size_t size) {
     words_[size / 64] |= ~uint64_t{0} << (size % 64);
-    words_[size / 64 + 1] = words_[size / 64 + 2] = words_[size / 64 + 3] = ~uint64_t{0};
+    words_[size / 64 + 1] = words_[size / 64 + 2] = ~uint64_t{0};
   }
 
  private:
@@ -70,10 +62,6 @@ struct TextTraits {
 
 // Lists where `bytes` (one to four of them) stand.
 TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& found);
-
-// Lists the line feeds, marks quotes and backslashes in `string_stops`, and marks the spaces.
-TextTraits mark_words(std::string_view text, Offsets& line_feeds, Marks& string_stops,
-                      Marks& spaces);
 
 // Lists the line feeds of JSON lines and, outside strings, the brackets and the colons that may
 // follow a key ending in one of `key_ends`. `string_stops` marks quotes, backslashes and control

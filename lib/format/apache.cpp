@@ -57,23 +57,30 @@ class ApacheDecoder final : public Decoder {
 
   [[gnu::flatten]] void decode(const Block& block, Batch& batch) override {
     text_ = block.text.data();
-    const TextTraits traits = mark_words(block.text, feeds_, stops_, spaces_);
-    repair_.start(block.text, traits);
-
+    repair_.start(block.text, find_bytes(block.text, "\"\\\n", marks_));
     arena_ = &batch.arena;
-    for_each_line(block.text, feeds_, batch, [&](std::string_view text, uint32_t line) {
-      if (parse(text, wanted_, batch.start_row())) {
-        batch.add_row(text, line);
-      } else {
-        batch.reject(text, line, "not an access log line");
+    const uint32_t* mark = cursor_ = marks_.all().data();
+    uint32_t number = 0;
+    for (const char* start = text_; start != block.text.end();
+         ++number, start = text_ + *mark++ + 1) {
+      const uint32_t* first = mark;
+      while (text_[*mark] != '\n') ++mark;
+      const std::string_view line = bare_line({start, text_ + *mark});
+      if (parse(line, first, wanted_, batch.start_row())) {
+        batch.add_row(line, number);
+      } else if (!trim(line).empty()) {
+        batch.reject(line, number, "not an access log line");
       }
-    });
+    }
+    batch.lines = number;
   }
 
   void members(const Row& row, Arena& arena, std::vector<Member>& members) override {
     arena_ = &arena;
     values_[kVhost] = {};
-    parse(row.text, all_, values_.data());
+    if (text_ + *cursor_ > row.text.end()) cursor_ = marks_.all().data();  // Rows mostly ascend.
+    while (text_ + *cursor_ < row.text.begin()) ++cursor_;
+    parse(row.text, cursor_, all_, values_.data());
     for (size_t c = 0; c < names_.size(); ++c) members.push_back({names_[c], values_[c]});
   }
 
@@ -86,13 +93,21 @@ class ApacheDecoder final : public Decoder {
     return slots;
   }
 
-  const char* next(const Marks& marks, const char* from, const char* end) const {
-    return std::min(text_ + marks.next(from - text_), end);
+  static const char* next_space(const char* at, const char* end) {
+    constexpr uint64_t kOnes = 0x0101010101010101;
+    for (; at < end; at += 8) {
+      const uint64_t word = load<uint64_t>(at) ^ kOnes * ' ';
+      const uint64_t spaces = (word - kOnes) & ~word & kOnes * 0x80;
+      if (spaces != 0) return std::min(at + __builtin_ctzll(spaces) / 8, end);
+    }
+    return end;
   }
 
-  [[gnu::always_inline]] bool parse(std::string_view line, const Selection& selection, Value* row) {
+  // `mark` is the line's first.
+  [[gnu::always_inline]] bool parse(std::string_view line, const uint32_t* mark,
+                                    const Selection& selection, Value* row) {
     const char* end = line.end();
-    const char* quote = next(stops_, line.begin(), end);
+    const char* quote = std::min(text_ + *mark, end);
     plain_ = !repair_.needed();
     std::string_view stamp;
     constexpr size_t kUsual = sizeof "10/Oct/2000:13:55:36 -0700" - 1;
@@ -114,14 +129,14 @@ class ApacheDecoder final : public Decoder {
     set(kTime, [&] { return iso_time(stamp); });
 
     const char* request = std::min(quote + 1, end);
-    const char* close = closing_quote(request, end);
-    const char* space = next(spaces_, request, close);
+    const char* close = closing_quote(request, end, mark);
+    const char* space = next_space(request, close);
     const char* path = std::min(space + 1, close);
     const char* path_end = protocol_start({path, close});
     set(kMethod, [&] { return space == close ? Value::null() : text({request, space}); });
     set(kPath, [&] { return text({path, path_end}); });
     set(kProtocol, [&] { return text({std::min(path_end + 1, close), close}); });
-    if (selection.tail > 0) read_tail({std::min(close + 1, end), end}, selection, row);
+    if (selection.tail > 0) read_tail({std::min(close + 1, end), end}, mark, selection, row);
     return true;
   }
 
@@ -141,13 +156,15 @@ class ApacheDecoder final : public Decoder {
   }
 
   // A quote closes its field if it is not escaped and a space follows; `end` if none does.
-  const char* closing_quote(const char* from, const char* end) {
-    while (true) {
-      const char* stop = std::min(text_ + stops_.next_far(from - text_), end);
+  const char* closing_quote(const char* from, const char* end, const uint32_t*& mark) {
+    while (from < end) {
+      while (text_ + *mark < from) ++mark;
+      const char* stop = std::min(text_ + *mark, end);
       if (stop == end || (*stop == '"' && (stop[1] == ' ' || stop + 1 == end))) return stop;
       plain_ = plain_ && *stop == '"';
       from = stop + (*stop == '"' ? 1 : 2);
     }
+    return end;
   }
 
   // The space before "HTTP/1.1", or the end.
@@ -166,7 +183,7 @@ class ApacheDecoder final : public Decoder {
     while (client.starts_with('\0')) client.remove_prefix(1);  // Left by truncating a live log.
     words_.clear();
     for (const char* at = client.begin(); at < client.end();) {
-      const char* stop = next(spaces_, at, client.end());
+      const char* stop = next_space(at, client.end());
       if (stop != at) words_.emplace_back(at, stop);
       at = stop + 1;
     }
@@ -180,14 +197,15 @@ class ApacheDecoder final : public Decoder {
       row[slots[kUser]] = text({words_[logname + 1].begin(), words_.back().end()});
   }
 
-  void read_tail(std::string_view tail, const Selection& selection, Value* row) {
+  void read_tail(std::string_view tail, const uint32_t* mark, const Selection& selection,
+                 Value* row) {
     const char* at = tail.begin();
     for (size_t field = 0, column = kStatus; field < selection.tail; ++field, ++column) {
       if (column == kTime) ++column;
       while (at < tail.end() && *at == ' ') ++at;
       const bool quoted = at < tail.end() && *at == '"';
       if (quoted) ++at;
-      const char* stop = quoted ? closing_quote(at, tail.end()) : next(spaces_, at, tail.end());
+      const char* stop = quoted ? closing_quote(at, tail.end(), mark) : next_space(at, tail.end());
       if (const int slot = selection.slots[column]; slot >= 0)
         row[slot] = tail_value(column, {at, stop});
       at = std::min(stop + 1, tail.end());
@@ -241,9 +259,8 @@ class ApacheDecoder final : public Decoder {
 
   // About the current block.
   const char* text_ = nullptr;
-  Offsets feeds_;
-  Marks stops_;
-  Marks spaces_;
+  Offsets marks_;  // Quotes, backslashes and line feeds.
+  const uint32_t* cursor_ = nullptr;
   TextRepair repair_;
   bool plain_ = true;  // So far, the current line has no escape and no stray byte.
   Arena* arena_ = nullptr;

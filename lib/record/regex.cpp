@@ -48,7 +48,9 @@ struct Regex::Compiled {
   Owned<pcre2_match_context> context{pcre2_match_context_create(nullptr), pcre2_match_context_free};
   Owned<pcre2_jit_stack> stack{nullptr, pcre2_jit_stack_free};
   const PCRE2_SIZE* offsets = nullptr;
-  decltype(&pcre2_match) matcher = pcre2_match;
+  decltype(&pcre2_match) matcher = nullptr;
+
+  void choose_matcher();
 };
 
 Regex::Regex(std::string_view pattern, bool captures)
@@ -71,18 +73,23 @@ Regex::Regex(std::string_view pattern, bool captures)
   c.match.reset(pcre2_match_data_create_from_pattern(c.code.get(), nullptr));
   if (!c.match || !c.context) throw std::bad_alloc();
   c.offsets = pcre2_get_ovector_pointer(c.match.get());
-  if (pcre2_jit_compile(c.code.get(), PCRE2_JIT_COMPLETE) == 0 && !pattern.starts_with("(*")) {
-    c.stack.reset(pcre2_jit_stack_create(32 * kKiB, 64 * kMiB, nullptr));
-    pcre2_jit_stack_assign(c.context.get(), nullptr, c.stack.get());
-    c.matcher = pcre2_jit_match;
-  }
+}
+
+// Left until the first search: most patterns are compiled only to be checked.
+[[gnu::noinline]] void Regex::Compiled::choose_matcher() {
+  matcher = pcre2_match;
+  if (pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE) != 0 || pattern.starts_with("(*")) return;
+  stack.reset(pcre2_jit_stack_create(32 * kKiB, 64 * kMiB, nullptr));
+  pcre2_jit_stack_assign(context.get(), nullptr, stack.get());
+  matcher = pcre2_jit_match;
 }
 
 Regex::Regex(Regex&& other) noexcept = default;
 Regex::~Regex() = default;
 
 bool Regex::search(std::string_view text) {
-  const Compiled& c = *compiled_;
+  Compiled& c = *compiled_;
+  if (c.matcher == nullptr) c.choose_matcher();
   subject_ = text;
   const int found = c.matcher(c.code.get(), units(text), text.size(), 0, PCRE2_NO_UTF_CHECK,
                               c.match.get(), c.context.get());

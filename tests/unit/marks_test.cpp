@@ -36,16 +36,11 @@ Buffer padded(const std::string& text) {
 TEST_CASE("bytes are found where a plain loop finds them") {
   Dice dice;
   Offsets found;
-  Marks quotes;
-  Marks spaces;
   for (size_t size = 0; size < 600; ++size) {
     const Buffer buffer = padded(dice.text(size % 3 == 0 ? "\n" : "abcdefgh \"\n\\\xe9", size));
     const std::string_view text = buffer.view();
-    const TextTraits traits = mark_words(text, found, quotes, spaces);
+    const TextTraits traits = find_bytes(text, "\n", found);
     REQUIRE(listed(found) == places_of(text, "\n"));
-    REQUIRE(listed(quotes, size) == places_of(text, "\"\\"));
-    for (size_t at = 0; at <= size; ++at) REQUIRE(spaces.next_far(at) == spaces.next(at));
-    REQUIRE(listed(spaces, size) == places_of(text, " "));
     REQUIRE(traits.ascii == places_of(text, "\xe9").empty());
     REQUIRE(traits.backslash == !places_of(text, "\\").empty());
     find_bytes(text, "\na\xe9", found);
