@@ -1,5 +1,7 @@
 #include "format/cells.h"
 
+#include <algorithm>
+
 #include "record/number.h"
 
 namespace rp {
@@ -50,6 +52,18 @@ size_t after_last_line_end(std::string_view text) {
   size_t size = text.size();
   while (size > 0 && !is_line_end(text[size - 1])) --size;
   return size;
+}
+
+// Whether digits with a dot before every three spell an IPv4 address, with all parts padded or
+// none.
+bool is_address(std::string_view text) {
+  if (std::count(text.begin(), text.end(), '.') != 3 || text.find(',') != kNowhere) return false;
+  const size_t first = text.find('.');
+  if (!is_digit(text[0]) || (first < 3 && text.find(".0") != kNowhere)) return false;
+  for (size_t at = first == 3 ? 0 : first + 1; at < text.size(); at += 4) {
+    if (text.substr(at, 3) > "255") return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -122,7 +136,7 @@ std::string_view with_decimal_point(std::string_view text, Arena& arena) {
   if (text.size() == first || !is_digit(text[first])) return {};
   const size_t whole = std::min(text.find_first_of(",eE"), text.size());
   const bool grouped = text.find('.') != kNowhere;
-  if (grouped && text[first] == '0') return {};
+  if (grouped && (text[first] == '0' || is_address(text))) return {};
   char* const begin = arena.allocate(text.size());
   char* to = begin;
   for (size_t at = 0; at < text.size(); ++at) {

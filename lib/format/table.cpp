@@ -120,9 +120,12 @@ class TableDecoder final : public Decoder {
   [[gnu::noinline]] bool check_row(std::string_view row, uint32_t line, const char* text,
                                    std::span<const uint32_t> ends, Batch& batch) {
     bool fits = ends.size() >= fewest_;
+    bool late_quote = false;
     for (size_t i = 0; i < ends.size() && problem_.empty(); ++i) {
       const std::string_view cell = cell_at(i, row, text, ends.data());
       const Quoting quoting = table_.style.plain_quotes ? Quoting::kNone : quoting_of(cell);
+      late_quote = late_quote || (cell.starts_with(' ') &&
+                                  quoting_of(without_padding(cell)) == Quoting::kUnclosed);
       if (quoting == Quoting::kUnclosed) {
         problem_ = "a quote is not closed at the end of its cell";
       } else if (quoting == Quoting::kPartly && cell.ends_with('"')) {
@@ -135,7 +138,8 @@ class TableDecoder final : public Decoder {
     }
     if (problem_.empty() && !fits) {
       problem_ = cat("has ", counted(ends.size(), "cell"), ", but the header has ", width_,
-                     "; if the header was misread, give --delimiter or --skip-lines");
+                     late_quote ? "; a quote opens a cell only if no space comes before it"
+                                : "; if the header was misread, give --delimiter or --skip-lines");
     }
     if (problem_.empty()) return true;
     batch.reject(row, line, std::exchange(problem_, ""));
@@ -155,7 +159,7 @@ class TableDecoder final : public Decoder {
     if (column.strings) return Value::string(text);
     Value value = typed_cell(bare);
     if (table_.decimal_comma) {
-      const std::string_view number = with_decimal_point(bare, arena);
+      const std::string_view number = column.number_in(bare, arena);
       if (!number.empty()) return typed_cell(number);
       if (value.is_number()) {
         problem_ = cat(describe(column, text), " has a decimal point, despite --decimal-comma; ",

@@ -16,6 +16,13 @@ struct TableColumn {
   std::string name;
   bool unnamed = false;  // The header has nothing here, and `name` was made up.
   bool strings = false;  // --strings covers it.
+  bool dotted = false;   // It holds versions, dates or addresses, whose dots separate no thousands.
+
+  // Under --decimal-comma: a cell's text as a plain number; empty if it is none.
+  std::string_view number_in(std::string_view text, Arena& arena) const {
+    if (dotted && text.find(',') == text.npos && text.find('.') != text.npos) return {};
+    return with_decimal_point(text, arena);
+  }
 };
 
 // What the start of a file and the options say about it.

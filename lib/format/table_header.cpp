@@ -9,6 +9,7 @@
 #include "base/size.h"
 #include "base/utf8.h"
 #include "format/table.h"
+#include "format/text_columns.h"
 #include "record/number.h"
 
 namespace rp {
@@ -51,6 +52,14 @@ struct SampleRow {
   }
   bool holds_only_names() const {
     return filled >= 2 && filled + (is_blank(cells[0]) ? 1 : 0) == reach && !holds_a_number();
+  }
+  // A date, as on Comet's first line, is no name.
+  bool could_be_a_header() const {
+    return holds_only_names() &&
+           std::none_of(cells.begin(), cells.end(), [](std::string_view cell) {
+             cell = without_padding(cell);
+             return !cell.empty() && is_digit(cell[0]) && cell.find_first_of("/-:") != cell.npos;
+           });
   }
 };
 
@@ -101,23 +110,37 @@ struct Sample {
     if (!row.holds_only_names() || !rows_fit(top)) return false;
     if (top + 1 == rows.size()) return row.after_gap || row.filled >= kWideEnoughAlone;
     const SampleRow& next = rows[top + 1];
-    return next.reach <= row.reach && (row.after_gap || row.filled > 2 || next.holds_a_number());
+    if (next.reach > row.reach) return false;
+    if (row.after_gap || row.filled >= kWideEnoughAlone) return true;
+    return next.holds_a_number() && (row.filled > 2 || !row.fits(rows[0]));
   }
 
-  // Looks under rows that are much emptier, or emptier and set apart.
+  // Looks under rows that are much emptier, or emptier and set apart. Names must be set apart.
   bool find_header_under_titles() {
     size_t fullest = 0;
+    bool under_names = false;
     for (size_t top = 1; top < std::min(rows.size(), kMostTitleRows + 1); ++top) {
       const SampleRow& row = rows[top];
       if (is_blank(rows[0].cells[0]) && !row.after_gap && top == 1) return false;
       fullest = std::max(fullest, rows[top - 1].filled);
-      if ((row.after_gap ? fullest < row.filled : 2 * fullest <= row.filled) &&
+      under_names = !row.after_gap && (under_names || rows[top - 1].could_be_a_header());
+      if (!under_names && (row.after_gap ? fullest < row.filled : 2 * fullest <= row.filled) &&
           heads_a_table(top)) {
         header = top;
         return true;
       }
     }
     return false;
+  }
+
+  // Whether the first row is taken as the header only for want of a clear one below it.
+  bool may_start_with_title() const {
+    if (header != 0 || rows.size() < 2 || rows[0].too_full_for_a_title() || !rows_fit(0)) {
+      return false;
+    }
+    if (rows[0].filled > 1) return 2 * rows[0].filled <= rows[1].filled && heads_a_table(1);
+    const size_t full = rows[1].after_gap ? 2 : 3;
+    return std::any_of(rows.begin() + 1, rows.end(), [&](auto& row) { return row.filled >= full; });
   }
 };
 
@@ -171,13 +194,7 @@ std::string given_delimiter(const Options& options) {
 
 // Sets the columns from the cells of the header.
 void name_columns(Table& table, const RawCells& cells, const Options& options) {
-  Strings strings;
-  for (const auto& list : options.all("strings")) {
-    for (std::string& name : split_field_list(list)) {
-      std::erase(name, '`');
-      strings.push_back(std::move(name));
-    }
-  }
+  const Strings strings = text_columns(options);
   const auto listed = [&](const std::string& name) {
     return std::find(strings.begin(), strings.end(), name) != strings.end();
   };
@@ -200,6 +217,21 @@ void name_columns(Table& table, const RawCells& cells, const Options& options) {
       }
     }
     column.strings = listed("") || listed(column.name);
+  }
+}
+
+// Marks the columns whose first rows hold a cell such as 1.2.3, 31.12.2026 or 10.0.0.1.
+void find_dotted_columns(Table& table, const Sample& sample) {
+  Arena arena;
+  for (const SampleRow& row : std::span(sample.rows).subspan(sample.header + 1)) {
+    for (size_t i = 0; i < std::min(row.cells.size(), table.columns.size()); ++i) {
+      const std::string_view text = without_padding(table.text_of(row.cells[i], arena));
+      if (text.find('.') != text.npos && is_digit(text[0]) &&
+          text.find_first_not_of("0123456789.") == text.npos &&
+          with_decimal_point(text, arena).empty()) {
+        table.columns[i].dotted = true;
+      }
+    }
   }
 }
 
@@ -249,7 +281,13 @@ std::optional<Table> read_table_header(const TableStyle& style, const Options& o
     if (style.plain_quotes || quoting_of(cell) != Quoting::kUnclosed) continue;
     throw HeaderError(line_at(head, row.begin), "a quote in the header is not closed");
   }
+  if (!options.has("skip-lines") && sample.may_start_with_title()) {
+    throw HeaderError(line_at(head, row.begin), "this row could be a title or the header; give ",
+                      "--skip-lines ", line_at(head, sample.rows[1].begin) - 1,
+                      " to skip it, or --skip-lines 0 to keep it");
+  }
   name_columns(table, row.cells, options);
+  if (table.decimal_comma) find_dotted_columns(table, sample);
   std::string others(style.delimiters);
   if (row.cells.size() > 1) std::erase(others, table.delimiter);
   table.evident = (row.too_full_for_a_title() || row.cells.size() == 1) &&

@@ -115,7 +115,7 @@ class TableWriter final : public Writer {
         throw Error(explain_doubt(table.columns[column], text));
       }
       const std::string_view number =
-          table.decimal_comma ? with_decimal_point(without_padding(text), arena) : "";
+          table.decimal_comma ? table.columns[column].number_in(without_padding(text), arena) : "";
       if (!number.empty()) return out.append(number);
     }
     const Quoting quoting = quoting_of(cell);

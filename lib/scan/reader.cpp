@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/report.h"
 #include "base/utf8.h"
+#include "format/text_columns.h"
 
 namespace rp {
 
@@ -12,6 +13,9 @@ Reader::Reader(const Options& options, Pieces pieces, std::string rejects_path, 
       ledger_(settings_, pieces_, std::move(rejects_path), in_job),
       opened_(pieces_.size()) {
   for (const auto& condition : settings_.where) parse_expression(condition, fields_);
+  for (const auto& name : text_columns(options)) {
+    if (!name.empty()) fields_.add(cat('`', name, '`'), Need::kMentioned);
+  }
 }
 
 std::unique_ptr<BlockReader> Reader::open(size_t piece) {

@@ -78,6 +78,13 @@ def test_odd_column_names() -> None:
     [
         ("a,b\n1,2,3\n", "t.csv:2: has 3 cells, but the header has 2"),
         ("a,b\nx,y,z\nu,v,w\n", "t.csv:2: has 3 cells"),
+        ("id,text\nab,hi, big, world\ncd,one, two, three\n", "t.csv:2: has 4 cells, but the header"),
+        ("id,text\nab,hi, big, world\ncd,1, 2, 3\n", "t.csv:2: has 4 cells, but the header has 2"),
+        ("text\nhi, big, world\none, two, three\n", "t.csv:2: has 3 cells"),
+        ("Sales,,\nregion,2023,2024\nN,1,2\n", "t.csv:1: this row could be a title or the header"),
+        ("Sales,\n,\nregion,2023\nN,1\n", "give --skip-lines 2 to skip it"),
+        ("Sales,north,,\na,b,c,d\n1,2,3,4\n", "give --skip-lines 1 to skip it"),
+        ('a, b\n1, "x, y"\n', "a quote opens a cell only if no space comes before it"),
         ("a,b\nw,x,y,z\n", "t.csv:2: has 4 cells"),
         ("name\nSmith, John\nDoe, Jane\n", "t.csv:2: has 2 cells, but the header has 1"),
         ('Title\n\na,b\n1,"x\ny"\n3\n', "t.csv:6: has 1 cell,"),
@@ -185,3 +192,34 @@ def test_stray_quotes_read_alike_at_any_chunk_size(seed: int) -> None:
         assert shell(f"{ranges} | {command} --files-from -").records == whole
     copied = f"rp-combine --bad skip --skip-lines 0 {name} | rp-parse --format {name[2:]}"
     assert shell(copied).records == whole
+
+
+def test_a_sparse_header_is_kept_and_reads_back() -> None:
+    assert [row["name"] for row in parse("name,\nada,x\nbo,5\ncy,7\n")] == ["ada", "bo", "cy"]
+    assert parse("Sales,,\nregion,2023,2024\nN,1,2\n", "--skip-lines", "1") == [
+        {"region": "N", "2023": 1, "2024": 2}
+    ]
+    kept = shell("rp-combine --skip-lines 0 t.csv | rp-parse --format csv").records
+    assert [row["Sales"] for row in kept] == ["region", "N"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [["192.168.100.200"], ["192.168.001.001"], ["1.100.200", "1.2.3"], ["2.100", "2.10"],
+     ["31.12.2026", "01.02.2027"]],
+)
+def test_a_decimal_comma_leaves_dotted_text_alone(texts: list[str]) -> None:
+    write("t.csv", "t;v\n" + "".join(f"{text};1,5\n" for text in texts))
+    assert shell("rp-sort -k v --decimal-comma t.csv").text == "t;v\n" + "".join(
+        f"{text};1.5\n" for text in texts
+    )
+
+
+def test_billions_are_not_addresses() -> None:
+    rows = parse("k;v\na;1.000.000.000\nb;1.234.567.890\nc;1.100.100.100,5\n", "--decimal-comma")
+    assert [row["v"] for row in rows] == [10**9, 1234567890, 1100100100.5]
+
+
+def test_a_mistyped_text_column_draws_a_warning() -> None:
+    assert "'zpi'" in run("rp-parse", "--strings=zpi", write("t.csv", "zip,n\n1,2\n")).err
+    assert not run("rp-parse", "--strings=zip", "t.csv").err
