@@ -3,7 +3,7 @@
 
 int main(int argc, char** argv) {
   using rp::Arity;
-  const rp::Command command = {
+  rp::Command command = {
       .name = "rp-join",
       .summary = "add the fields of matching rows from a lookup file",
       .operands = "--with FILE -k FIELD[=THEIRS] [FILE...]",
@@ -14,13 +14,13 @@ int main(int argc, char** argv) {
       .examples = {{"each event with its user's plan",
                     "rp-join --with users.csv -k user=id events.jsonl"}},
       .options = {{"with", 'w', Arity::kOne, "FILE", "the lookup file"},
-                  {"with-format", 0, Arity::kOne, "F", "its format (default: by extension)"},
                   {"key", 'k', Arity::kMany, "FIELD[=THEIRS]",
                    "match FIELD with the lookup's field THEIRS, or of the same name"},
                   {"as-text", 0, Arity::kFlag, "", "compare keys as text, so that 7 matches \"7\""},
                   {"left", 0, Arity::kFlag, "", "also write the records that match nothing"},
                   {"anti", 0, Arity::kFlag, "", "write only the records that match nothing"}},
   };
+  for (const auto& spec : rp::lookup_options()) command.options.push_back(spec);
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
     rp::check_join(filter.options);
     const rp::Strings& inputs = filter.operands;
@@ -31,6 +31,7 @@ int main(int argc, char** argv) {
     }
     rp::Lookup lookup(filter.options);
     if (!lookup.names()) filter.options.add("parse");
+    filter.options.add("objects");
     rp::join(filter.reader(), lookup, filter.options, filter.output());
   });
 }

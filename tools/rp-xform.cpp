@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
                   {"drop", 0, Arity::kMany, "A,B", "keep all but these fields"}},
   };
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
-    if (!filter.options.has("fields")) filter.options.add("parse");
+    if (!filter.options.has("fields")) filter.options.add_all({{"parse", ""}, {"objects", ""}});
     rp::xform(filter.reader(), filter.options, filter.output());
   });
 }

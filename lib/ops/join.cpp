@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "base/report.h"
+#include "base/utf8.h"
 #include "format/formats.h"
 #include "ops/keyed_scan.h"
 #include "ops/open_object.h"
@@ -105,6 +107,10 @@ class Joiner {
     ledger.count_as_filtered((writes_matched_ ? 0 : matched) +
                              (writes_unmatched_ ? 0 : unmatched_.load()));
     ledger.count_as_unmatched(unmatched_);
+    if (const auto name = key_.clash_with(lookup_.key())) {
+      report("warning: '", printable(*name), "' is a number on one side of the join and text on ",
+             "the other, and 7 does not match \"7\"; --as-text compares keys as text");
+    }
   }
 
  private:
@@ -138,9 +144,10 @@ class Joiner {
     unmatched_ += std::ranges::count(rows, nullptr);
     for (size_t i = 0; i < rows.size(); ++i) {
       const uint32_t row = sieve.kept()[i];
+      if (rows[i] == nullptr) key_.note_numbers(sieve.values(row));
       const Prepared record{taken_names(sieve, row, names)};
       for_each_output(rows[i], [&](std::string_view match) {
-        open_object(reader_, sieve, row, out);
+        open_object(sieve, row, out);
         record.complete(match, out);
       });
     }
@@ -157,12 +164,13 @@ class Joiner {
     scan_keyed(
         reader_,
         [&](Sieve& sieve, uint32_t row, Buffer& out) {
+          key_.note_numbers(sieve.values(row));
           key_.encode(sieve.values(row), sieve.arena(), out);
         },
         [&](Sieve& sieve, uint32_t row, Buffer& out) {
           thread_local Buffer names;
           put(out, taken_names(sieve, row, names));
-          open_object(reader_, sieve, row, out);
+          open_object(sieve, row, out);
         },
         take);
   }

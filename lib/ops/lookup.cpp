@@ -1,8 +1,11 @@
 #include "ops/lookup.h"
 
+#include <deque>
+
 #include "base/utf8.h"
+#include "format/text_columns.h"
 #include "ops/keyed_scan.h"
-#include "record/field_spec.h"
+#include "record/number.h"
 
 namespace rp {
 namespace {
@@ -34,32 +37,108 @@ void append_row(Sieve& sieve, uint32_t row, Buffer& out) {
   }
 }
 
-}  // namespace
-
-JoinKey::JoinKey(const Options& options, Side side, FieldSet& fields) {
-  options.required("key");
-  Strings specs;
+// The names of the key's parts on one side.
+Strings key_names(const Options& options, JoinKey::Side side) {
+  Strings names;
   for (const auto& spec : field_lists(options.all("key"))) {
     const auto [own, other] = split_assignment(spec);
-    std::string name(side == kInput ? own : other.value_or(own));
-    std::erase(name, '`');
-    specs.push_back(cat('`', name, '`', options.has("as-text") ? "=l" : ""));
+    std::erase(names.emplace_back(side == JoinKey::kInput ? own : other.value_or(own)), '`');
   }
-  key_ = Key(specs, fields);
+  return names;
 }
 
-Lookup::Lookup(const Options& options) {
+Options reading_of_lookup(const Options& options) {
   Options reading = {{"parse", ""}, {"bad", "fail"}};
   for (const std::string_view name : {"jobs", "memory", "max-record"}) {
     if (const auto value = options.find(name)) reading.add(name, *value);
   }
-  if (const auto format = options.find("with-format")) reading.add("format", *format);
-  Reader reader(reading, {Piece::whole(options.required("with"))});
+  for (const OptionSpec& spec : format_options()) {
+    for (const auto& value : options.all(cat("with-", spec.name))) reading.add(spec.name, value);
+  }
+  // A key that is kept as text in the input could match no number.
+  const Strings own = key_names(options, JoinKey::kInput);
+  const Strings theirs = key_names(options, JoinKey::kLookup);
+  for (const auto& column : text_columns(options)) {
+    if (column.empty()) reading.add("strings");
+    for (size_t i = 0; i < own.size(); ++i) {
+      if (own[i] == column) reading.add("strings", cat('`', theirs[i], '`'));
+    }
+  }
+  return reading;
+}
+
+// A reader's message, with its advice turned to the options that reach the lookup file.
+std::string naming_lookup_options(std::string message) {
+  for (const OptionSpec& spec : format_options()) {
+    const std::string option = cat("--", spec.name);
+    for (size_t at = 0; (at = message.find(option, at)) != std::string::npos;) {
+      message.insert(at += 2, "with-");
+    }
+  }
+  return message;
+}
+
+}  // namespace
+
+const OptionSpecs& lookup_options() {
+  static std::deque<std::string> texts;
+  static const OptionSpecs specs = [] {
+    OptionSpecs all = format_options();
+    for (OptionSpec& spec : all) {
+      spec.help = texts.emplace_back(cat("as --", spec.name, ", for the lookup file"));
+      spec.name = texts.emplace_back(cat("with-", spec.name));
+    }
+    return all;
+  }();
+  return specs;
+}
+
+JoinKey::JoinKey(const Options& options, Side side, FieldSet& fields) {
+  options.required("key");
+  Strings specs;
+  for (const auto& name : key_names(options, side)) {
+    specs.push_back(cat('`', name, '`', options.has("as-text") ? "=l" : ""));
+  }
+  key_ = Key(specs, fields);
+  if (!options.has("as-text")) sorts_ = std::vector<std::atomic<uint8_t>>(parts().size());
+}
+
+void JoinKey::note_numbers(const Value* row) {
+  for (size_t i = 0; i < sorts_.size(); ++i) {
+    const Value& value = row[parts()[i].slot];
+    const Sort sort = value.is_number() ? kAsNumber : kAsText;
+    if ((sorts_[i].load(std::memory_order_relaxed) & sort) != 0) continue;
+    if (value.is_number() || (value.is_string() && typed_cell(value.text()).is_number())) {
+      sorts_[i] |= sort;
+    }
+  }
+}
+
+std::optional<std::string> JoinKey::clash_with(const JoinKey& other) const {
+  for (size_t i = 0; i < sorts_.size(); ++i) {
+    if (other.sorts_[i] != 0 && (sorts_[i] & ~other.sorts_[i]) != 0) return parts()[i].name;
+  }
+  return std::nullopt;
+}
+
+Lookup::Lookup(const Options& options) {
+  try {
+    read(options);
+  } catch (const UsageError& error) {
+    throw UsageError(naming_lookup_options(error.what()));
+  } catch (const Error& error) {
+    throw Error(naming_lookup_options(error.what()));
+  }
+}
+
+void Lookup::read(const Options& options) {
+  Reader reader(reading_of_lookup(options), {Piece::whole(options.required("with"))});
   memory_ = reader.settings().memory;
-  const JoinKey key(options, JoinKey::kLookup, reader.fields());
+  JoinKey& key = key_.emplace(options, JoinKey::kLookup, reader.fields());
   scan_keyed(
       reader,
       [&](Sieve& sieve, uint32_t row, Buffer& out) {
+        key.note_numbers(sieve.values(row));
         key.encode(sieve.values(row), sieve.arena(), out);
       },
       append_row, [&](const KeyBatch& keys, const Texts& rows) { add(keys, rows); });

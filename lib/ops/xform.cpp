@@ -42,8 +42,7 @@ void replace_at(Members& members, std::span<const PathStep> path, const Value& v
 
 class alignas(64) Transformer {
  public:
-  Transformer(Reader& reader, const Options& options)
-      : reader_(reader), shape_(options, reader.fields()) {}
+  Transformer(Reader& reader, const Options& options) : shape_(options, reader.fields()) {}
 
   void write(Sieve& sieve, Buffer& out) {
     for (const uint32_t row : sieve.kept()) {
@@ -54,7 +53,7 @@ class alignas(64) Transformer {
         continue;
       }
       const size_t start = out.size();
-      open_object(reader_, sieve, row, out);
+      open_object(sieve, row, out);
       const auto exists = [&](const Target& change) { return has(sieve, row, change); };
       if (std::ranges::none_of(shape_.changes(), exists)) {
         close_with(shape_.changes(), out);
@@ -112,7 +111,6 @@ class alignas(64) Transformer {
     return std::ranges::count(shape_.changes(), change.field.name, &Target::replaces) > 0;
   }
 
-  const Reader& reader_;
   Reshaping shape_;
 };
 

@@ -6,6 +6,19 @@
 #include "base/utf8.h"
 
 namespace rp {
+namespace {
+
+// For commands that add fields to JSON lines: they give the reader the option "objects".
+void require_objects(Batch& batch, std::vector<uint32_t>& kept) {
+  std::erase_if(kept, [&](uint32_t index) {
+    const Row& row = batch.rows[index];
+    if (row.text.starts_with('{') || trim(row.text).starts_with('{')) return false;
+    batch.reject(row.text, row.line, "is not an object, so it has no fields to change");
+    return true;
+  });
+}
+
+}  // namespace
 
 Sieve::Sieve(const Settings& settings, FieldSet& fields)
     : settings_(settings), fields_(fields), unseen_(fields.size()) {
@@ -67,6 +80,9 @@ void Sieve::decode() {
     condition->select(batch_.values(0), batch_.width(), kept_, batch_.arena);
   }
   outcome_.counts.filtered = batch_.rows.size() - kept_.size();
+  if (settings_.options.has("objects") && &settings_.format_of(piece_->path) == &kJsonLines) {
+    require_objects(batch_, kept_);
+  }
   for (size_t slot = 0; slot < fields_.size(); ++slot) {
     if (fields_[slot].need == Need::kNumeric) require_numbers(slot);
   }

@@ -84,3 +84,44 @@ def test_many_matches_are_not_held_in_memory() -> None:
     records = write("in", '{"k":1}\n' * 5000)
     assert peak_mib("rp-join", "--with", lookup, "-k", "k", "-j1", "-o", "out", records) < 32
     assert Path("out").read_bytes() == lookup.read_bytes() * 5000
+
+
+@pytest.mark.parametrize("strings", ["--strings", "--strings=zip"])
+def test_a_key_kept_as_text_is_text_in_the_lookup_too(strings: str) -> None:
+    lookup = write("l.csv", "code,city\n02134,Boston\n10001,NYC\n")
+    table = write("z.csv", "zip,n\n02134,1\n10001,2\n")
+    ran = run("rp-join", "--with", lookup, "-k", "zip=code", strings, table)
+    assert [row["city"] for row in ran.records] == ["Boston", "NYC"] and not ran.err
+
+
+@pytest.mark.parametrize("memory", ["1G", "1K"])
+def test_text_against_a_number_is_explained(memory: str) -> None:
+    lookup = write("l.csv", "zip,city\n02134,Boston\n10001,NYC\n")
+    words = ["rp-join", "--with", lookup, "-k", "zip", "--memory", memory]
+    assert "--as-text" in run(*words, stdin='{"zip":"10001"}').err
+    assert "--as-text" in run(*words, "--with-strings", stdin='{"zip":10001}').err
+    assert "--as-text" not in run(*words, stdin='{"zip":"x"}\n{"zip":5}').err
+
+
+@pytest.mark.parametrize(
+    "text, option, value",
+    [
+        (b"k;v\n1;2,5\n", "--with-decimal-comma", 2.5),
+        (b"k,v\n1,K\xf6ln\n", "--with-encoding=latin1", "Köln"),
+        (b"k;v,w\n1;2,x\n", "--with-delimiter=;", "2,x"),
+        (b"Title,,\nk,2023,2024\n1,2,3\n", "--with-skip-lines=1", 3),
+    ],
+)
+def test_the_lookup_has_its_own_options(text: bytes, option: str, value: object) -> None:
+    words = ["rp-join", "--with", write("l.csv", text), "-k", "k"]
+    assert option.split("=")[0] in run(*words, stdin='{"k":1}', status=1).err
+    assert list(run(*words, option, stdin='{"k":1}').records[0].values())[-1] == value
+
+
+@pytest.mark.parametrize("words", [["rp-join", "--with", "l", "-k", "a"], ["rp-xform", "-s", "b=2"]])
+def test_a_line_that_is_no_object_is_malformed(words: list[str]) -> None:
+    write("l", '{"a":1,"b":2}\n')
+    write("in", ' {"a":1}\n[1,2]\n"}"\n')
+    assert "in:2: is not an object" in run(*words, "in", status=1).err
+    ran = run(*words, "--bad", "skip", "in")
+    assert ran.records == [{"a": 1, "b": 2}] and "2 records of this file set aside" in ran.err

@@ -94,3 +94,19 @@ def test_top_by_many_groups_stays_near_its_budget() -> None:
     project.make()
     assert project.result().decode() == "".join(lines[::2])
     assert max(record["peak_memory"] for record in job_records()) < 32 * 2**20
+
+
+def test_a_join_reads_its_lookup_as_told() -> None:
+    entry = {"file": "join", "with": "l.csv", "key": "zip", "with_decimal_comma": True}
+    project = Project([entry], strings="zip")
+    project.write("data/z.csv", "zip,n\n02134,1\n10001,2\n")
+    project.write("l.csv", "zip;rate\n02134;1,5\n10001;2,5\n")
+    project.make()
+    assert [record["rate"] for record in project.records()] == [1.5, 2.5]
+
+
+def test_a_join_says_why_text_matches_no_number() -> None:
+    project = project_of(JOIN)
+    project.write("data/3.jsonl", '{"user":"7"}\n')
+    made = project.make()
+    assert "--as-text" in made.text + made.err

@@ -27,9 +27,29 @@ Stream plan_join(Planner& planner, const Entry& entry, Stream input) {
     throw UsageError("'with' must name a file, and ", printable(path), " is none");
   Step step = planner.step(entry, "rp-join", input, "jsonl");
   step.task.options.add("with", path == "-" ? "./-" : path);
-  step.task.options.add_all(pick(entry, {"with-format", "key", "as-text", "left", "anti"}));
+  step.task.options.add_all(pick(entry, {"key", "as-text", "left", "anti"}));
+  for (const OptionSpec& spec : lookup_options()) {
+    step.task.options.add_all(pick(entry, {std::string(spec.name)}));
+  }
   step.task.resources.push_back(planner.resource(path));
   return rewrite(planner, entry, step, input);
+}
+
+Parameters join_parameters() {
+  Parameters all = {{"with", kText},
+                    {"key", kTexts},
+                    {"identifier", kTexts, "key"},
+                    {"as_text", kFlag, "as-text"},
+                    {"left", kFlag},
+                    {"anti", kFlag}};
+  for (const Parameter& reading : reading_parameters()) {
+    const std::string option = "with-" + reading.option;
+    if (reading.key != "input_format" &&
+        std::ranges::count(lookup_options(), option, &OptionSpec::name) > 0) {
+      all.push_back({"with_" + reading.key, reading.type, option});
+    }
+  }
+  return all;
 }
 
 }  // namespace
@@ -43,13 +63,8 @@ const EntryKind kXform = {
 
 const EntryKind kJoin = {
     .name = "join",
-    .parameters = {{"with", kText},
-                   {"with_format", kText, "with-format"},
-                   {"key", kTexts},
-                   {"identifier", kTexts, "key"},
-                   {"as_text", kFlag, "as-text"},
-                   {"left", kFlag},
-                   {"anti", kFlag}},
+    .version = 2,
+    .parameters = join_parameters(),
     .check = [](const Entry& entry) { check_join(entry.parameters); },
     .plan = plan_join,
 };
