@@ -53,6 +53,6 @@ int main(int argc, char** argv) {
   };
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
     const rp::Application application = application_of(filter);
-    rp::apply(filter.reader(), filter.options, application, filter.output());
+    rp::apply(filter.reader(), filter.options, application, filter.output(rp::kRaw));
   });
 }

@@ -21,8 +21,8 @@ int main(int argc, char** argv) {
   };
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
     if (filter.options.has("sort"))
-      return rp::merge_sorted(filter.reader(), filter.options, filter.output());
+      return rp::merge_sorted(filter.reader(), filter.options, filter.records());
     if (filter.options.has("key")) throw rp::UsageError("--key goes with --sort");
-    rp::copy_records(filter.reader(), filter.output());
+    rp::copy_records(filter.reader(), filter.records());
   });
 }

@@ -20,6 +20,6 @@ int main(int argc, char** argv) {
       filter.operands.erase(filter.operands.begin());
     }
     if (!filter.options.has("where")) throw rp::UsageError("an expression is required; see --help");
-    rp::copy_records(filter.reader(), filter.output());
+    rp::copy_records(filter.reader(), filter.records());
   });
 }

@@ -22,6 +22,7 @@ int main(int argc, char** argv) {
   };
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
     filter.options.add("parse");
-    rp::show(filter.reader(), filter.options, filter.output());
+    rp::choose_style(filter.options);
+    rp::show(filter.reader(), filter.options, filter.output(rp::kRaw));
   });
 }

@@ -30,7 +30,8 @@ int main(int argc, char** argv) {
     if (filter.options.has("pivots") || filter.options.has("dir")) {
       filter.list(rp::sort_into_bins(filter.reader(), filter.options));
     } else {
-      rp::sort_records(filter.reader(), filter.options, filter.output());
+      rp::sort_records(filter.reader(), filter.options,
+                       filter.options.has("merge") ? filter.output(rp::kRaw) : filter.records());
     }
   });
 }

@@ -19,6 +19,6 @@ int main(int argc, char** argv) {
                   {"lowest", 0, Arity::kFlag, "", "keep the lowest instead"}},
   };
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
-    rp::top(filter.reader(), filter.options, filter.output());
+    rp::top(filter.reader(), filter.options, filter.records());
   });
 }

@@ -17,6 +17,6 @@ int main(int argc, char** argv) {
                   {"last", 0, Arity::kFlag, "", "keep the last of each key instead of the first"}},
   };
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
-    rp::uniq(filter.reader(), filter.options, filter.output());
+    rp::uniq(filter.reader(), filter.options, filter.records());
   });
 }

@@ -83,9 +83,16 @@ Reader& Filter::reader() {
   return *reader_;
 }
 
-Output& Filter::output() {
-  if (!output_)
-    return output_.emplace(options.text("output", "-"), OutputMode{.hashed = job_.has_value()});
+Output& Filter::output(const Format& format) {
+  const std::string path = options.text("output", "-");
+  const Format* named = format_by_extension(path);
+  if (named != nullptr && named != &format && named != &kLines && named != &kRaw &&
+      &format != &kRaw) {
+    throw UsageError(printable(path), ": is named as ", named->name, ", but the output is ",
+                     format.name, "; give another name, or convert with ",
+                     named == &kJsonLines ? "rp-parse" : "rp-show");
+  }
+  if (!output_) return output_.emplace(path, OutputMode{.hashed = job_.has_value()});
   return *output_;
 }
 

@@ -16,8 +16,11 @@ class Filter {
   Strings& operands;
 
   Reader& reader();
-  // Standard output or -o. It is committed when the command has succeeded.
-  Output& output();
+  // Standard output or -o, for data in `format`. It is committed when the command has succeeded.
+  // Throws UsageError if the name of -o stands for another format.
+  Output& output(const Format& format = kJsonLines);
+  // The same, for the reader's own records.
+  Output& records() { return output(reader().output_format()); }
 
   // Takes the operands after "--" away from the inputs.
   Strings take_operands_after_dashes();

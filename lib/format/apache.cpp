@@ -36,13 +36,13 @@ constexpr std::string_view kNames[] = {"vhost",   "host",      "logname",  "user
 struct Selection {
   std::vector<int> slots;  // By column; -1 if it is not wanted.
   bool client = false;     // Any of those before the timestamp.
-  size_t tail = 0;         // How many fields after the request.
+  size_t tail_end = 0;     // Past the last of those after the request.
 
   explicit Selection(std::vector<int> by_column) : slots(std::move(by_column)) {
     for (size_t column = 0; column < slots.size(); ++column) {
       if (slots[column] < 0 || column == kTime) continue;
       client = client || column < kTimestamp;
-      if (column >= kStatus) tail = column - kStatus + (column > kTime ? 0 : 1);
+      if (column >= kStatus) tail_end = column + 1;
     }
   }
 };
@@ -73,6 +73,7 @@ class ApacheDecoder final : public Decoder {
       }
     }
     batch.lines = number;
+    refuse_carriage_returns(block.text, batch);
   }
 
   void members(const Row& row, Arena& arena, std::vector<Member>& members) override {
@@ -103,6 +104,15 @@ class ApacheDecoder final : public Decoder {
     return end;
   }
 
+  // A file whose lines end in CR alone is one long line, of which only the start would be read.
+  [[gnu::noinline]] static void refuse_carriage_returns(std::string_view text, Batch& batch) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    const size_t end = line.find('\r');
+    if (end == std::string_view::npos || find_timestamp(line.substr(end)).empty()) return;
+    batch.reject("", 0, "its lines end in CR alone; convert it with tr '\\r' '\\n'").pardonable =
+        false;
+  }
+
   // `mark` is the line's first.
   [[gnu::always_inline]] bool parse(std::string_view line, const uint32_t* mark,
                                     const Selection& selection, Value* row) {
@@ -118,7 +128,7 @@ class ApacheDecoder final : public Decoder {
       plain_ = false;
       stamp = find_timestamp(line);
       if (stamp.empty()) return false;
-      quote = std::min(stamp.end() + 2, end);
+      quote = std::find(stamp.end(), end, '"');
     }
     const int* slots = selection.slots.data();
     const auto set = [&](Column column, const auto& value) {
@@ -136,7 +146,7 @@ class ApacheDecoder final : public Decoder {
     set(kMethod, [&] { return space == close ? Value::null() : text({request, space}); });
     set(kPath, [&] { return text({path, path_end}); });
     set(kProtocol, [&] { return text({std::min(path_end + 1, close), close}); });
-    if (selection.tail > 0) read_tail({std::min(close + 1, end), end}, mark, selection, row);
+    if (selection.tail_end > 0) read_tail({std::min(close + 1, end), end}, mark, selection, row);
     return true;
   }
 
@@ -147,8 +157,10 @@ class ApacheDecoder final : public Decoder {
       const size_t size = line.substr(at + 2, kLongest).find(']');
       if (size == std::string_view::npos) continue;
       const std::string_view after = line.substr(at + 3 + size);
-      if ((trim(after).empty() || after.starts_with(" \"")) &&
-          parse_log_time(line.substr(at + 2, size))) {
+      const size_t quote = after.find(" \"");  // One word, such as a virtual host, may come first.
+      const bool request_follows = quote != std::string_view::npos &&
+                                   trim(after.substr(0, quote)).find(' ') == std::string_view::npos;
+      if ((trim(after).empty() || request_follows) && parse_log_time(line.substr(at + 2, size))) {
         return line.substr(at + 2, size);
       }
     }
@@ -182,9 +194,12 @@ class ApacheDecoder final : public Decoder {
   [[gnu::noinline]] void read_client(std::string_view client, const int* slots, Value* row) {
     while (client.starts_with('\0')) client.remove_prefix(1);  // Left by truncating a live log.
     words_.clear();
+    bool listed = false;
     for (const char* at = client.begin(); at < client.end();) {
       const char* stop = next_space(at, client.end());
-      if (stop != at) words_.emplace_back(at, stop);
+      // Of a list of forwarded addresses, the first is the client's.
+      if (stop != at && !listed) words_.emplace_back(at, stop[-1] == ',' ? stop - 1 : stop);
+      listed = stop != at && stop[-1] == ',';
       at = stop + 1;
     }
     while (words_.size() < 3) words_.emplace_back(client.end(), 0);
@@ -200,15 +215,28 @@ class ApacheDecoder final : public Decoder {
   void read_tail(std::string_view tail, const uint32_t* mark, const Selection& selection,
                  Value* row) {
     const char* at = tail.begin();
-    for (size_t field = 0, column = kStatus; field < selection.tail; ++field, ++column) {
-      if (column == kTime) ++column;
+    for (size_t column = kStatus; column < selection.tail_end; ++column) {
+      if (column == kTime) continue;
       while (at < tail.end() && *at == ' ') ++at;
       const bool quoted = at < tail.end() && *at == '"';
-      if (quoted) ++at;
-      const char* stop = quoted ? closing_quote(at, tail.end(), mark) : next_space(at, tail.end());
-      if (const int slot = selection.slots[column]; slot >= 0)
-        row[slot] = tail_value(column, {at, stop});
-      at = std::min(stop + 1, tail.end());
+      const char* stop =
+          quoted ? closing_quote(++at, tail.end(), mark) : end_of_list(at, tail.end());
+      // In the common format, further fields follow the bytes at once.
+      const bool absent = !quoted && (column == kReferer || column == kUseragent) &&
+                          std::string_view(at, stop) != "-";
+      if (const int slot = selection.slots[column]; slot >= 0) {
+        row[slot] = absent ? Value::null() : tail_value(column, {at, stop});
+      }
+      if (!absent) at = std::min(stop + 1, tail.end());
+    }
+  }
+
+  // nginx joins the values of several upstream servers by ", " and " : ".
+  static const char* end_of_list(const char* at, const char* end) {
+    for (const char* stop = next_space(at, end);;) {
+      const bool colon = end - stop > 3 && stop[1] == ':' && stop[2] == ' ';
+      if (stop == end || (stop[-1] != ',' && !colon)) return stop;
+      stop = next_space(stop + (colon ? 3 : 1), end);
     }
   }
 

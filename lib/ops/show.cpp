@@ -164,12 +164,22 @@ void write_json_array(Reader& reader, Sink& out) {
   array.finish();
 }
 
+size_t styles_given(const Options& options) {
+  return std::ranges::count_if(Strings{"bar", "csv", "tsv", "json"},
+                               [&](const auto& style) { return options.has(style); });
+}
+
 }  // namespace
 
+void choose_style(Options& options) {
+  const std::string name = ascii_lower(without_compression_extension(options.text("output")));
+  for (const std::string_view style : {"csv", "tsv", "json"}) {
+    if (styles_given(options) == 0 && name.ends_with(cat('.', style))) options.add(style);
+  }
+}
+
 void show(Reader& reader, const Options& options, Sink& out) {
-  const Strings styles = {"bar", "csv", "tsv", "json"};
-  if (std::count_if(styles.begin(), styles.end(), [&](const auto& s) { return options.has(s); }) >
-      1) {
+  if (styles_given(options) > 1) {
     throw UsageError("give one of --bar, --csv, --tsv and --json");
   }
   if (options.has("json")) {

@@ -5,6 +5,9 @@
 
 namespace rp {
 
+// Adds the style that the name of --output stands for, unless one is given.
+void choose_style(Options& options);
+
 // Writes a table, or as --bar, --csv, --tsv or --json say. The reader must check records in full.
 void show(Reader& reader, const Options& options, Sink& out);
 

@@ -22,8 +22,12 @@ std::vector<PathStep> parse_path(std::string_view name) {
     }
     if (name.starts_with('.') == path.empty()) return {};
     if (!path.empty()) name.remove_prefix(1);
-    path.push_back({std::string(name.substr(0, name.find_first_of(".["))), std::nullopt});
-    name.remove_prefix(path.back().key.size());
+    PathStep& step = path.emplace_back();
+    for (bool quoted = false; !name.empty() && (quoted || (name[0] != '.' && name[0] != '['));
+         name.remove_prefix(1)) {
+      quoted = quoted != (name[0] == '`');
+      if (name[0] != '`') step.key += name[0];
+    }
   }
   if (path.size() == 1 && !path[0].index) path.clear();
   return path;
@@ -33,7 +37,11 @@ std::vector<PathStep> parse_path(std::string_view name) {
 
 size_t FieldSet::add(std::string_view name, Need need) {
   std::string bare = repair_utf8(name);
-  std::erase(bare, '`');
+  // Backticks stay only where they make a dot part of one step of a longer path.
+  const auto holds_dot = [](const PathStep& step) {
+    return step.key.find_first_of(".[") != std::string::npos;
+  };
+  if (std::ranges::none_of(parse_path(bare), holds_dot)) std::erase(bare, '`');
   if (bare.empty()) throw UsageError("a field name is empty");
   const size_t slot = slot_of(bare).value_or(fields_.size());
   if (slot == fields_.size()) fields_.push_back({bare, parse_path(bare), need});

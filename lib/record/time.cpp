@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 #include <ctime>
 
 #include "base/text.h"
@@ -75,14 +76,24 @@ std::optional<int64_t> parse_time(std::string_view text, std::string_view format
   const std::string subject(text);
   const char* at = subject.c_str();
   while (at != nullptr && !format.empty()) {
+    if (format.starts_with("%Z")) {  // strptime would skip any name, and so take it for UTC.
+      at += std::strspn(at, " ");
+      const std::string_view zone(at, std::strcspn(at, " )]"));
+      if (zone != "UTC" && zone != "GMT" && zone != "Z") return std::nullopt;
+      at += zone.size();
+      format.remove_prefix(2);
+      continue;
+    }
     const size_t seconds = std::min(format.find("%S"), format.find("%T"));
-    const size_t step = seconds == std::string_view::npos ? format.size() : seconds + 2;
+    const size_t step = std::min(format.find("%Z"),
+                                 seconds == std::string_view::npos ? format.size() : seconds + 2);
     at = strptime(at, std::string(format.substr(0, step)).c_str(), &time);
     format.remove_prefix(step);
     if (format.starts_with(".%f") || format.starts_with(",%f")) format.remove_prefix(3);
-    if (at != nullptr && seconds != std::string_view::npos) at = after_fraction(at).data();
+    if (at != nullptr && step == seconds + 2) at = after_fraction(at).data();
   }
-  if (at == nullptr || !trim(at).empty()) return std::nullopt;
+  // %Y would read the 27 of 1/2/27 as a year of the first century.
+  if (at == nullptr || !trim(at).empty() || time.tm_year < 100 - 1900) return std::nullopt;
   const auto local = seconds_at(time.tm_year + 1900, time.tm_mon + 1, time.tm_mday, time.tm_hour,
                                 time.tm_min, time.tm_sec);
   return local ? std::optional(*local - time.tm_gmtoff) : std::nullopt;

@@ -9,7 +9,7 @@ namespace rp {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stamp, size, inode, modified, changed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counts, bytes, kept, filtered, set_aside, unmatched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PieceTally, lines, parsed, set_aside, first_line, first_reason)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FieldReport, records, unseen, seen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FieldReport, records, unseen, seen, lookalikes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tally, counts, fields, pieces)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobFailure, message, cause)
 

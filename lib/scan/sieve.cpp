@@ -31,6 +31,7 @@ Sieve::Sieve(const Settings& settings, FieldSet& fields)
 bool Sieve::read(BlockReader& reader, const Piece& piece, size_t index, size_t size) {
   const TextFile& file = reader.file();
   piece_ = &piece;
+  table_ = &file.format() == &kCsv || &file.format() == &kTsv;
   layout_ = file.layout();
   offset_ = reader.offset();
   block_ = {};
@@ -84,7 +85,11 @@ void Sieve::decode() {
     require_objects(batch_, kept_);
   }
   for (size_t slot = 0; slot < fields_.size(); ++slot) {
-    if (fields_[slot].need == Need::kNumeric) require_numbers(slot);
+    if (fields_[slot].need == Need::kNumeric) {
+      require_numbers(slot);
+    } else if (table_) {
+      note_lookalike(slot);
+    }
   }
   std::stable_sort(batch_.rejects.begin(), batch_.rejects.end(),
                    [](const Reject& a, const Reject& b) { return a.line < b.line; });
@@ -116,6 +121,26 @@ void Sieve::note_fields() {
     for (const Member& member : members(row)) {
       if (member.value.kind != Kind::kMissing) report_.note_seen(member.name);
     }
+  }
+}
+
+// A spreadsheet's 1,234.50 or $5 among plain numbers would be passed over without a word.
+void Sieve::note_lookalike(size_t slot) {
+  const std::string& name = fields_[slot].name;
+  const size_t rows = batch_.rows.size();
+  size_t first_number = 0;
+  while (first_number < rows && !batch_.values(first_number)[slot].is_number()) ++first_number;
+  if (first_number == rows || report_.lookalikes.contains(name)) return;
+  for (size_t row = 0; row < rows; ++row) {
+    const Value& value = batch_.values(row)[slot];
+    if (!value.is_string() ||
+        value.text().find_first_not_of("0123456789.,'+-()% $€£") != std::string_view::npos ||
+        std::ranges::none_of(value.text(), is_digit) ||
+        std::ranges::all_of(value.text(), is_digit)) {
+      continue;
+    }
+    report_.lookalikes[name] = characters(value.text(), 0, 40);
+    return;
   }
 }
 

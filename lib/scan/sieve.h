@@ -65,6 +65,7 @@ class Sieve {
  private:
   void decode();
   void note_fields();
+  void note_lookalike(size_t slot);
   void name_the_file(size_t slot);
   void require_numbers(size_t slot);
 
@@ -73,6 +74,7 @@ class Sieve {
   std::vector<ExpressionPtr> conditions_;
   std::vector<size_t> unseen_;  // Slots.
   FieldReport report_;
+  bool table_ = false;  // The block's values are typed by their looks.
 
   LayoutPtr layout_;
   LayoutPtr decoded_layout_;  // The one that decoder_ was made for.

@@ -53,6 +53,7 @@ void FieldReport::merge(const FieldReport& other) {
   if (records == 0) unseen = other.unseen;
   std::erase_if(unseen, [&](const auto& field) { return !other.unseen.contains(field.first); });
   for (const auto& name : other.seen) note_seen(name);
+  lookalikes.insert(other.lookalikes.begin(), other.lookalikes.end());
   records += other.records;
 }
 
@@ -76,6 +77,12 @@ Strings judge(const FieldReport& fields, const FileTallies& files, bool whole_in
   if (unlisted > 0) {
     warnings.push_back(cat(counted(unlisted, "record"), " set aside in ",
                            counted(damaged_files - kMostFiles, "more file")));
+  }
+  for (const auto& [name, text] : fields.lookalikes) {
+    warnings.push_back(cat("warning: '", name, "' holds numbers, and also text such as \"",
+                           printable(text),
+                           "\", which is not compared, ranked or computed with as a number; "
+                           "respell it, or give --strings"));
   }
   for (const auto& [name, required] : fields.unseen) {
     if (required && whole_input) throw Error(describe_unseen(name, fields.seen));

@@ -41,6 +41,9 @@ struct FieldReport {
   std::map<std::string, bool> unseen;  // Whether each is required.
   Strings seen;                        // Some of the names that records do have.
 
+  // For fields of a table that hold numbers, a value that looks like one but is text.
+  std::map<std::string, std::string> lookalikes;
+
   void note_seen(std::string_view name);
   void merge(const FieldReport& other);
 };

@@ -17,6 +17,9 @@ APACHE = ("--format", "apache")
         (LINE.replace("Agent 1", 'Slate 7\\" demo'), {"useragent": 'Slate 7" demo'}),
         (START + '"-" 408 0 "-" "-"', {"method": None, "path": None, "status": 408}),
         (LINE[:-1], {"useragent": "Agent 1"}),
+        ("198.51.100.7, 203.0.113.9, " + LINE, {"host": "198.51.100.7", "user": None}),
+        (LINE.replace('] "', '] example.org  "'), {"path": "/a?b=1", "status": 200}),
+        (START + '"GET / HTTP/1.0" 200 97 0.25', {"bytes": 97, "referer": None}),
         (LINE.replace("192.0.2.1", "2001:db8::1"), {"host": "2001:db8::1"}),
         ("example.org:443 " + LINE, {"vhost": "example.org:443", "host": "192.0.2.1"}),
         (LINE + ' 0.25 "more"', {"useragent": "Agent 1"}),
@@ -88,3 +91,16 @@ def test_formats_are_mixed_only_by_parsing() -> None:
     files = [write("a.txt", "x\n"), write("b.jsonl", '{"n":1}\n')]
     assert "not mixed" in run("rp-combine", *files, status=1).err
     assert run("rp-parse", *files).records == [{"line": "x"}, {"n": 1}]
+
+
+@pytest.mark.parametrize("line, upstream", [
+    (LINE + " 0.010, 0.020 : 0.030 0.5", "0.010, 0.020 : 0.030"),
+    (START + '"GET / HTTP/1.0" 200 97 0.25 0.5', 0.25),
+])
+def test_extra_fields_keep_their_places(line: str, upstream: object) -> None:
+    (record,) = run("rp-parse", *APACHE, "--extra", "upstream,total", stdin=line).records
+    assert (record["upstream"], record["total"]) == (upstream, 0.5)
+
+
+def test_lines_that_end_in_cr_alone_are_refused() -> None:
+    assert "CR alone" in run("rp-parse", *APACHE, stdin=f"{LINE}\r{LINE}\r", status=1).err
