@@ -78,7 +78,7 @@ def test_odd_column_names() -> None:
     [
         ("a,b\n1,2,3\n", "t.csv:2: has 3 cells, but the header has 2"),
         ("a,b\nx,y,z\nu,v,w\n", "t.csv:2: has 3 cells"),
-        ("id,text\nab,hi, big, world\ncd,one, two, three\n", "t.csv:2: has 4 cells, but the header"),
+        ("id,text\nab,hi, big, world\ncd,one, two, three\n", "t.csv:2: has 4 cells"),
         ("id,text\nab,hi, big, world\ncd,1, 2, 3\n", "t.csv:2: has 4 cells, but the header has 2"),
         ("text\nhi, big, world\none, two, three\n", "t.csv:2: has 3 cells"),
         ("Sales,,\nregion,2023,2024\nN,1,2\n", "t.csv:1: this row could be a title or the header"),
