@@ -118,7 +118,9 @@ def test_the_lookup_has_its_own_options(text: bytes, option: str, value: object)
     assert list(run(*words, option, stdin='{"k":1}').records[0].values())[-1] == value
 
 
-@pytest.mark.parametrize("words", [["rp-join", "--with", "l", "-k", "a"], ["rp-xform", "-sb=2"]])
+@pytest.mark.parametrize(
+    "words", [["rp-join", "--with", "l", "-k", "a"], ["rp-xform", "--set=b=2"]]
+)
 def test_a_line_that_is_no_object_is_malformed(words: list[str]) -> None:
     write("l", '{"a":1,"b":2}\n')
     write("in", ' {"a":1}\n[1,2]\n"}"\n')
