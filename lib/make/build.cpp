@@ -7,6 +7,7 @@
 #include "base/report.h"
 #include "base/utf8.h"
 #include "io/process.h"
+#include "make/guesses.h"
 #include "make/publish.h"
 #include "make/rules.h"
 #include "make/sweep.h"
@@ -83,6 +84,7 @@ void report_failure(const Pipeline& pipeline, const Plan& plan, const std::vecto
     const Job& first = plan.jobs[failed[0]];
     what = cat(describe_stage(pipeline, first.stage), " failed on ", describe_inputs(plan, first),
                failed.size() > 1 ? cat(", as did ", many(failed.size() - 1, "other job")) : "");
+    if (first.task.program != "rp-apply") what += advice_on_guess(plan, first.inputs);
   }
   report(what, "; ", grouped(plan.jobs.size() - undone), " of ", many(plan.jobs.size(), "job"),
          " done and kept, and the next make continues from there");

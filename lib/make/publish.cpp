@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "format/formats.h"
 #include "io/spool.h"
+#include "make/guesses.h"
 #include "ops/copy.h"
 #include "ops/show.h"
 #include "plan/survey.h"
@@ -73,9 +74,15 @@ void write_result(Workspace& workspace, const Plan& plan, const Result& result, 
   if (!options.has("regex")) options.set("format", result.format->name);
   options.add("jobs", cat(workspace.variables.threads));
   if (!conversion.empty()) options.add("parse");
-  Reader reader(options, std::move(pieces));
-  if (conversion.empty() || conversion == "parse") return copy_records(reader, out);
-  show(reader, {{conversion, ""}}, out);
+  try {
+    Reader reader(options, std::move(pieces));
+    if (conversion.empty() || conversion == "parse") return copy_records(reader, out);
+    show(reader, {{conversion, ""}}, out);
+  } catch (const Error& error) {
+    const std::string advice = advice_on_guess(plan, result.slices);
+    if (advice.empty()) throw;
+    throw Error(error.what(), advice);
+  }
 }
 
 std::vector<const Result*> outdated_results(Workspace& workspace, const Plan& plan) {
@@ -94,6 +101,12 @@ void publish(Workspace& workspace, const Plan& plan) {
   const std::vector<const Result*> outdated = outdated_results(workspace, plan);
   // Noted beforehand, a result among the data is not taken for an input after a kill.
   for (const Result* result : outdated) workspace.view.results[result->path].fingerprint = {};
+  for (const Result& result : plan.results) {
+    Published& published = workspace.view.results[result.path];
+    published.among_data = workspace.is_among_data(result.path);
+    published.directory = result.directory;
+    published.source = result.source;
+  }
   workspace.save_view();
   for (const Result* result : outdated) {
     std::optional<Written> file = share_stage_file(workspace.stages, plan, *result);
@@ -102,7 +115,9 @@ void publish(Workspace& workspace, const Plan& plan) {
       write_result(workspace, plan, *result, out);
       file = out.commit();
     }
-    workspace.view.results[result->path] = {result->fingerprint(), *file};
+    Published& published = workspace.view.results[result->path];
+    published.fingerprint = result->fingerprint();
+    published.file = *file;
   }
   workspace.save_view();
 }

@@ -98,17 +98,18 @@ void remove_job_files(StageDirectory& stages, const Job& job) {
 void sweep(Workspace& workspace, const Plan& plan) {
   std::set<std::string> current;
   std::set<std::string> directories;
+  std::set<std::string> mirrors;
   for (const Result& result : plan.results) {
+    if (!result.source.empty()) mirrors.insert(result.directory);
     current.insert(result.path);
     directories.insert(parent_of(result.path));
   }
   auto& results = workspace.view.results;
   for (auto result = results.begin(); result != results.end();) {
     const bool stale = !current.contains(result->first);
-    // A result that was only renamed in the pipeline stays where it is: it is not of a removed
-    // input.
-    if (stale && workspace.pipeline.settings.has("per_input"))
-      remove_if_unedited(result->second.file);
+    Published& former = result->second;
+    if (stale && mirrors.contains(former.directory) && !stamp_of(former.source))
+      remove_if_unedited(former.file);
     result = stale && !stamp_of(result->first) ? results.erase(result) : std::next(result);
   }
   workspace.save_view();

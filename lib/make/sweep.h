@@ -6,7 +6,7 @@
 namespace rp {
 
 // After a successful run: removes the run directories that no view's latest plan has, and this
-// view's unedited results that `plan` no longer makes.
+// view's unedited `per_input` results whose input is gone, in a directory that `plan` still fills.
 void sweep(Workspace& workspace, const Plan& plan);
 
 // Removes the stage files and the unedited results of a pipeline, which need not be valid. What

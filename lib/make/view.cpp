@@ -6,7 +6,7 @@
 namespace rp {
 namespace {
 
-constexpr std::string_view kMagic = "ripplemake view 1\n";
+constexpr std::string_view kMagic = "ripplemake view 2\n";
 
 }  // namespace
 
@@ -24,7 +24,10 @@ std::optional<View> View::load(const std::string& path) {
   for (uint64_t count = in.number(); count > 0; --count) {
     const Published result{
         in.digest(),
-        {std::string(in.text()), rp::load<Stamp>(in.bytes(sizeof(Stamp)).data()), in.digest()}};
+        {std::string(in.text()), rp::load<Stamp>(in.bytes(sizeof(Stamp)).data()), in.digest()},
+        in.number() != 0,
+        std::string(in.text()),
+        std::string(in.text())};
     view.results[result.file.path] = result;
   }
   return view;
@@ -49,6 +52,9 @@ void View::save(const std::string& path) const {
     put(out, name);
     out.grow_to(store(out.room(sizeof(Stamp)), result.file.stamp));
     put(out, result.file.digest);
+    put(out, result.among_data ? 1 : 0);
+    put(out, result.directory);
+    put(out, result.source);
   }
   if (read_sealed(path, kMagic) != out.view()) write_sealed(path, kMagic, out.view());
 }

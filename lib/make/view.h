@@ -11,6 +11,9 @@ namespace rp {
 struct Published {
   Digest fingerprint;  // Of the Result; zero while it is only about to be written.
   Written file;
+  bool among_data = false;  // It lay inside the data of the run that wrote it.
+  std::string directory;    // These two as in Result.
+  std::string source;
 };
 
 struct View {

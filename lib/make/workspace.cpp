@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/binary.h"
@@ -47,6 +48,40 @@ void check_hides_no_input(const Pipeline& pipeline, const StageDirectory& stages
   }
 }
 
+Strings own_files(const Workspace& workspace) {
+  const std::string& root = workspace.stages.root();
+  return {workspace.variables.pipeline, "Makefile", join_path(root, "plan.mk"),
+          join_path(root, "report.html")};
+}
+
+// Where a file is, or would be. Its own name may be a link, which is not followed.
+std::string place_of(const std::string& path) {
+  return join_path(real_path(parent_of(path)), base_name(path));
+}
+
+// The real paths that the pipeline gives for its results: files or directories.
+Strings result_places(const Pipeline& pipeline) {
+  Strings places;
+  for (const Entry& entry : pipeline.entries) {
+    const bool last = &entry == &pipeline.entries.back();
+    const std::string path =
+        entry.parameters.text("result", last ? pipeline.settings.text("result", "out") : "");
+    if (!path.empty()) places.push_back(is_directory(path) ? real_path(path) : place_of(path));
+  }
+  return places;
+}
+
+// Whether a file has a name that the pipeline gives to a result, which is known before it is
+// planned.
+bool is_result_name(const Pipeline& pipeline, const Strings& places, const std::string& path) {
+  const std::string file = place_of(path);
+  return std::ranges::any_of(places, [&](const std::string& place) {
+    return pipeline.settings.has("per_input")
+               ? is_within(file, place)
+               : file == place || file.starts_with(join_path(place, "result."));
+  });
+}
+
 }  // namespace
 
 File lock_stage_directory(const StageDirectory& stages) {
@@ -88,11 +123,13 @@ std::string Workspace::own_file(std::string_view extension) const {
 }
 
 Strings Workspace::never_inputs() const {
-  Strings paths = {variables.pipeline, "Makefile", join_path(stages.root(), "plan.mk"),
-                   join_path(stages.root(), "report.html")};
+  Strings paths = own_files(*this);
+  const Strings places = result_places(pipeline);
   for (const auto& [path, other] : load_views(stages)) {
     if (other.pipeline != view.pipeline) continue;
-    for (const auto& [name, result] : other.results) paths.push_back(name);
+    for (const auto& [name, result] : other.results) {
+      if (result.among_data || is_result_name(pipeline, places, name)) paths.push_back(name);
+    }
   }
   return paths;
 }
@@ -100,11 +137,49 @@ Strings Workspace::never_inputs() const {
 const Plan& Workspace::plan(const std::set<Digest>& skipped,
                             const std::function<void(Planner&)>& inspect) {
   const FoundInputs found = find_inputs(pipeline.settings, never_inputs(), variables.threads);
+  const bool first = !catalog_;
+  data_directory_ = found.directory.empty() ? "" : real_path(found.directory);
   plan_ = {};
   inputs_ = catalog_.emplace(own_file("catalog"), variables.threads).update(found.files);
   plan_ = make_plan({pipeline, *catalog_, inputs_, found.root_size, view.salts, skipped, inspect});
   check_results();
+  check_overwrites_no_data();
+  if (first) name_left_out(found.left_out);
   return plan_;
+}
+
+bool Workspace::is_among_data(const std::string& path) const {
+  return !data_directory_.empty() && is_within(place_of(path), data_directory_);
+}
+
+void Workspace::name_left_out(const Strings& paths) const {
+  if (paths.empty()) return;
+  std::set<Stamp> expected;
+  for (const auto& path : own_files(*this)) expected.insert(stamp_of(path).value_or(Stamp()));
+  for (const Result& result : plan_.results)
+    expected.insert(stamp_of(result.path).value_or(Stamp()));
+  for (const auto& path : paths) {
+    if (!expected.contains(stamp_of(path).value_or(Stamp())))
+      report(printable(path), ": is not read, as it is an earlier result of this pipeline");
+  }
+}
+
+void Workspace::check_overwrites_no_data() const {
+  Strings doubted;
+  for (const Result& result : plan_.results) {
+    if (!view.results.contains(result.path) && stamp_of(result.path) && is_among_data(result.path))
+      doubted.push_back(result.path);
+  }
+  if (doubted.empty()) return;
+  std::set<std::string> written;
+  for (const auto& [path, other] : load_views(stages)) {
+    for (const auto& [name, result] : other.results) written.insert(place_of(name));
+  }
+  for (const auto& path : doubted) {
+    if (written.contains(place_of(path))) continue;
+    throw UsageError(printable(path), ": the result would overwrite a file in the data directory; ",
+                     "name another result, or remove the file if it is an old one");
+  }
 }
 
 void Workspace::check_results() const {

@@ -35,6 +35,8 @@ class Workspace {
 
   // The inputs of the last plan.
   const std::vector<Input*>& inputs() const { return inputs_; }
+  // Whether a path, which need not exist, is inside the data directory of the last plan.
+  bool is_among_data(const std::string& path) const;
   // The path of one of this view's own files, such as "view" or "catalog".
   std::string own_file(std::string_view extension) const;
   std::string view_path() const { return own_file("view"); }
@@ -48,9 +50,12 @@ class Workspace {
  private:
   Strings never_inputs() const;
   void check_results() const;
+  void check_overwrites_no_data() const;
+  void name_left_out(const Strings& paths) const;
 
   File lock_;
   std::string view_name_;
+  std::string data_directory_;
   std::optional<Catalog> catalog_;
   std::vector<Input*> inputs_;
   Plan plan_;

@@ -9,12 +9,13 @@
 #include "base/parallel.h"
 #include "base/utf8.h"
 #include "io/sealed.h"
+#include "plan/columns.h"
 #include "scan/blocks.h"
 
 namespace rp {
 namespace {
 
-constexpr std::string_view kMagic = "ripplemake catalog 1\n";
+constexpr std::string_view kMagic = "ripplemake catalog 2\n";
 constexpr int64_t kSecond = 1'000'000'000;
 
 // A write in the same tick of the file system's clock would leave the stamp as it is.
@@ -83,6 +84,7 @@ void put_input(Buffer& out, const Input& input) {
     put(out, rule);
     put(out, cuts.possible ? 1 : 0);
     put(out, cuts.head_size);
+    put(out, cuts.columns);
     put(out, cuts.ranges.size());
     for (const Range& range : cuts.ranges) put(out, range.length);
   }
@@ -102,6 +104,7 @@ void read_input(BinaryReader& in, Input& input) {
     Cuts& cuts = input.cuts[in.digest()];
     cuts.possible = in.number() != 0;
     cuts.head_size = in.number();
+    cuts.columns = in.digest();
     cuts.ranges.resize(in.number());
     uint64_t offset = 0;
     for (Range& range : cuts.ranges) offset = (range = {offset, in.number()}).end();
@@ -195,7 +198,9 @@ const Cuts& Catalog::cuts(Input& input, const Options& reading, const CutRule& r
   const Settings settings(reading);
   const Piece piece = input.piece();
   TextFile file(piece, settings);
-  Cuts cuts{.possible = file.direct(), .head_size = file.head_size()};
+  Cuts cuts{.possible = file.direct(),
+            .head_size = file.head_size(),
+            .columns = digest_of(column_names(file))};
   if (cuts.possible) {
     cuts.ranges = rule.parts > 0 ? cut_into_parts(file, settings, rule.parts)
                                  : cut_by_size(file, settings, rule.chunk_size);

@@ -23,6 +23,7 @@ struct Cuts {
   bool possible = false;   // False for a file that can only be read from its start.
   uint64_t head_size = 0;  // Every chunk also reads this much of the file's start.
   std::vector<Range> ranges;
+  Digest columns;  // Of their names, if the file is a table.
 };
 
 struct Input {

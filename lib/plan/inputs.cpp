@@ -74,6 +74,11 @@ FoundInputs find_inputs(const Options& settings, const Strings& never, size_t th
   // What a pattern finds today must not move the root.
   if (!literal && !data.starts_with('~'))
     inputs.root_size = data.rfind('/', data.find_first_of("*?[{")) + 1;
+  if (!literal || is_directory(data)) {
+    inputs.directory = roots[0].substr(0, inputs.root_size) + (literal ? "/." : ".");
+  } else if (settings.has("input_name") && data.ends_with('/' + settings.text("input_name"))) {
+    inputs.directory = data.substr(0, data.size() - settings.text("input_name").size());
+  }
   const Strings include = settings.all("include");
   const Strings exclude = settings.all("exclude");
   const Wanted wanted = [&](const std::string& path, bool directory) {
@@ -101,10 +106,14 @@ FoundInputs find_inputs(const Options& settings, const Strings& never, size_t th
   for (const auto& path : never) {
     if (const auto stamp = stamp_of(path)) unwanted.insert(*stamp);
   }
-  std::erase_if(inputs.files, [&](const FoundFile& file) { return unwanted.contains(file.stamp); });
+  std::erase_if(inputs.files, [&](const FoundFile& file) {
+    if (unwanted.contains(file.stamp)) inputs.left_out.push_back(file.path);
+    return unwanted.contains(file.stamp);
+  });
   if (inputs.files.empty()) {
     throw Error(printable(data), ": no input files",
-                include.empty() && exclude.empty() ? "" : " that 'include' and 'exclude' allow");
+                include.empty() && exclude.empty() ? "" : " that 'include' and 'exclude' allow",
+                inputs.left_out.empty() ? "" : ", apart from the pipeline's own files and results");
   }
   return inputs;
 }

@@ -7,8 +7,10 @@
 namespace rp {
 
 struct FoundInputs {
-  FoundFiles files;      // Ordered by path.
-  size_t root_size = 0;  // A path without this many bytes is relative to the data directory.
+  FoundFiles files;       // Ordered by path.
+  size_t root_size = 0;   // A path without this many bytes is relative to the data directory.
+  std::string directory;  // That of the data, or of its pattern. Empty if `data` is one file.
+  Strings left_out;       // Those at `never` that would have been inputs.
 };
 
 // By the settings data, include, exclude, input_name, sample_input and sample_bucket. The files at

@@ -76,6 +76,7 @@ struct Task {
   uint64_t memory_size = 0;  // In MiB; 0 if the pipeline does not say.
   bool sees_names = false;   // The names of its inputs can reach its output.
   bool skippable = false;    // If it fails, the pipeline is planned again without it.
+  bool guessed = false;      // The pipeline does not say what format its output has.
 };
 
 struct Job {
@@ -104,6 +105,10 @@ struct Result {
   Slices slices;
   const Format* format = nullptr;
   Options reading;  // What else the reader needs for those files.
+
+  // With `per_input`: the directory that mirrors the inputs, and the input that this is made of.
+  std::string directory;
+  std::string source;
 
   Digest fingerprint() const;
 };

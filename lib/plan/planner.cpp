@@ -7,6 +7,7 @@
 #include "base/binary.h"
 #include "base/utf8.h"
 #include "format/formats.h"
+#include "plan/file_field.h"
 
 namespace rp {
 namespace {
@@ -97,7 +98,7 @@ void Planner::plan_inputs(const std::vector<Input*>& inputs) {
 }
 
 void Planner::plan_entry(const Entry& entry, const Input* only_input) {
-  Stream stream = entry.kind->plan(*this, entry, with_reading(entry, streams_[entry.from]));
+  Stream stream = plan_with_file_field(*this, entry, with_reading(entry, streams_[entry.from]));
   const bool has_result = entry.parameters.has("result") || &entry == &pipeline().entries.back();
   if ((has_result || entry.parameters.has("keep")) && !stream.is_stored()) {
     stream = store(entry, std::move(stream));
@@ -131,7 +132,7 @@ Stream Planner::store(const Entry& entry, Stream stream) {
   const char* program = stream.reading.has("where") ? "rp-grep" : "rp-combine";
   const Step copy = step(entry, entry.kind == &kParse ? "rp-parse" : program, stream,
                          extension_of(stream.record_format()));
-  Slices files = add_jobs(entry, copy, stream, units(entry, stream));
+  Slices files = add_jobs(entry, copy, stream, units(entry, stream, true));
   return stream.rewritten_as(std::move(files));
 }
 
@@ -147,15 +148,18 @@ void Planner::add_result(const Entry& entry, const Stream& stream, const Input* 
   std::string path =
       entry.parameters.text("result", last ? pipeline().settings.text("result") : "");
   const std::string extension = cat('.', extension_of(format));
+  std::string directory;
   if (only_input != nullptr) {
+    directory = path.empty() ? "out" : path;
     const std::string_view relative = std::string_view(only_input->path).substr(request_.root_size);
-    path = join_path(path.empty() ? "out" : path, without_compression_extension(relative));
+    path = join_path(directory, without_compression_extension(relative));
     if (!path.ends_with(extension)) path += extension;
   } else if (path.empty() || path.ends_with('/') || is_directory(path)) {
     path = join_path(path.empty() ? "out" : path, "result" + extension);
   }
-  plan_.results.push_back(
-      {path == "-" ? "./-" : path, stream.slices, &format, format_part(stream.reading)});
+  plan_.results.push_back({path == "-" ? "./-" : path, stream.slices, &format,
+                           format_part(stream.reading), directory,
+                           only_input != nullptr ? only_input->path : ""});
 }
 
 std::vector<Input*> Planner::catalog_tree(const std::string& path) {

@@ -59,7 +59,10 @@ class Planner {
   // Whether a later entry can tell how this one's records are spread over files.
   bool boundaries_matter(const Entry& entry) const;
   // One unit for each job. Large inputs are cut and small ones packed, as far as `entry` allows.
-  std::vector<Unit> units(const Entry& entry, Stream& stream);
+  // If the jobs' output is read again in the records' own format, say `rewritten`: tables then
+  // share a job only if their columns are equal, since a column that one lacks would come back as
+  // null.
+  std::vector<Unit> units(const Entry& entry, Stream& stream, bool rewritten = false);
   // Whether an input is worth a job of its own, which no change to its neighbours reruns.
   static bool stands_alone(const Slice& slice, const Stream& stream);
 

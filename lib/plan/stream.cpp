@@ -43,6 +43,8 @@ Stream Stream::rewritten_as(Slices files) const {
       next.reading.add(name, value);
     }
   }
+  next.merged = merged;
+  next.file_field = file_field;
   next.pivots = pivots;
   next.pivot_keys = pivot_keys;
   next.bins = bins;
@@ -56,6 +58,8 @@ Stream Stream::replaced_by(Slices files, const Format& format) const {
     next.reading.add("format", format.name);
   return next;
 }
+
+bool is_table(const Format& format) { return format.name == "csv" || format.name == "tsv"; }
 
 Options format_part(const Options& reading) {
   Options part = reading;

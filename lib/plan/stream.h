@@ -23,6 +23,9 @@ struct Stream {
   std::optional<std::pair<size_t, CutRule>>
       split;  // A split entry's stage and rule, not yet applied.
 
+  bool merged = false;      // Its files no longer tell which input a record is from.
+  bool file_field = false;  // Its records have a `_file` of their own.
+
   Strings sorted_by;          // Each slice is sorted by these keys.
   std::vector<size_t> after;  // Jobs that must end before it is read.
   std::optional<Resource> map_directory;
@@ -47,6 +50,9 @@ struct Stream {
   // New files in `format`, which keep only what was chosen earlier.
   Stream replaced_by(Slices files, const Format& format) const;
 };
+
+// Whether it is CSV or TSV. The records of one such file all have the same fields.
+bool is_table(const Format& format);
 
 // Only the options that say what format a file has, and how it is spelled.
 Options format_part(const Options& reading);

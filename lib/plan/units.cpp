@@ -133,7 +133,7 @@ bool Planner::stands_alone(const Slice& slice, const Stream& stream) {
   return slice.input != nullptr && slice.weight > chunk_size_of(stream) / 8;
 }
 
-std::vector<Unit> Planner::units(const Entry& entry, Stream& stream) {
+std::vector<Unit> Planner::units(const Entry& entry, Stream& stream, bool rewritten) {
   const bool reduces = entry.kind->reach == Reach::kAll || entry.kind == &kMatch;
   std::vector<Unit> units;
   if (stream.split ||
@@ -147,13 +147,22 @@ std::vector<Unit> Planner::units(const Entry& entry, Stream& stream) {
   // Every chunk of a collation sorts and stores its groups again, so its chunks are larger.
   const uint64_t factor = entry.kind == &kCollate && stream.chunk_size == 0 ? 2 : 1;
   const CutRule rule{factor * chunk_size_of(stream), 0, pipeline().settings.has("live")};
+  const auto columns_of = [&](const Slice& slice) {
+    if (!rewritten || stream.reading.has("parse") || !is_table(stream.format_of(slice)))
+      return Digest();
+    if (slice.input == nullptr) return slice.fingerprint();  // They are not known yet.
+    return request_.catalog.cuts(*slice.input, format_part(stream.reading), {.parts = 1}).columns;
+  };
   Slices waiting;
   const auto pack = [&] { add_packs(std::exchange(waiting, {}), chunk_size_of(stream), units); };
   for (const Slice& slice : stream.slices) {
     const bool large = slice.weight > rule.chunk_size + rule.chunk_size / 4;
     const bool unfinished = rule.live && slice.input != nullptr && slice.input->open_line;
     const Slices chunks = large || unfinished ? cut(slice, stream, rule, false) : Slices();
-    if (!waiting.empty() && !can_share_a_job(stream, waiting.back(), slice)) pack();
+    if (!waiting.empty() && (!can_share_a_job(stream, waiting.back(), slice) ||
+                             columns_of(waiting.back()) != columns_of(slice))) {
+      pack();
+    }
     // Packing stage files would make one file's next step wait for its neighbours.
     if (chunks.size() > 1 || stands_alone(slice, stream) || (slice.input == nullptr && !reduces)) {
       pack();

@@ -101,7 +101,10 @@ class Meddler:
         entries = [{**choice(firsts), choice(["keep", "compress"]): choice([True, False, False])}
                    for _ in range(2)]
         branch = {**COUNT, "from": self.dice.randrange(3), "result": "out/branch.csv"}
-        self.project.define([*entries, branch, {"file": "parse", "from": 2}, *choice(lasts)],
+        last = choice(lasts)
+        if "_file" in str([entries[1], last]):  # It is refused after a combine.
+            entries = [ODD if entry["file"] == "combine" else entry for entry in entries]
+        self.project.define([*entries, branch, {"file": "parse", "from": 2}, *last],
                             format="jsonl", live=self.live, chunk_size=choice([250, "40K", "64M"]))
 
     def change(self) -> None:

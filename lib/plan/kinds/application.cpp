@@ -17,24 +17,31 @@ void check(const Entry& entry) {
   check_output_file(entry.parameters.text("output-file"));
 }
 
-// As it says, else as the next entry or the result expects, else that of its input.
-const Format& output_format(const Planner& planner, const Entry& entry, const Stream& input) {
-  if (const auto name = entry.parameters.find("output_format")) return format_named(*name);
-  const Entry* next = planner.pipeline().next(entry);
-  for (const Entry* later = next; later != nullptr && later->kind != &kInitiate;
-       later = planner.pipeline().next(*later)) {
-    if (later->reading.has("regex")) return kLines;
+// As the entry says, else as the next one expects, else as its output file is named; or null.
+const Format* stated_format(const Planner& planner, const Entry& entry) {
+  if (const auto name = entry.parameters.find("output_format")) return &format_named(*name);
+  for (const Entry* later = planner.pipeline().next(entry);
+       later != nullptr && later->kind != &kInitiate; later = planner.pipeline().next(*later)) {
+    if (later->reading.has("regex")) return &kLines;
     if (later->reading.has("format") && later->reading.text("format") != "pivot")
-      return format_for(later->reading, "");
+      return &format_for(later->reading, "");
     if (later->kind != &kSplit && later->kind != &kGrep) break;
   }
-  const std::string result = entry.parameters.text(
-      "result", next != nullptr ? "" : planner.pipeline().settings.text("result"));
-  for (const auto& path : {entry.parameters.text("output-file"), result}) {
-    if (const Format* named = format_by_extension(path)) return *named;
-  }
+  return format_by_extension(entry.parameters.text("output-file"));
+}
+
+// That of its input, or of its result's extension where that cannot be asking for a conversion.
+const Format& guessed_format(const Planner& planner, const Entry& entry, const Stream& input) {
+  const bool last = &entry == &planner.pipeline().entries.back();
+  const std::string result =
+      entry.parameters.text("result", last ? planner.pipeline().settings.text("result") : "");
+  const Format* named = format_by_extension(result);
+  if (named == &kLines || named == &kRaw) return *named;
   const Format& own = input.record_format();
-  return &own == &kRaw || &own == &kRegexLines ? kLines : own;
+  if (named == nullptr) return &own == &kRaw || &own == &kRegexLines ? kLines : own;
+  if (&own == named || &own == &kRaw || input.slices.empty()) return *named;
+  throw UsageError("its input is ", own.name, " and its result ", named->name,
+                   "; say with 'output_format' which format the program writes");
 }
 
 void add_program(Planner& planner, const Entry& entry, Task& task) {
@@ -105,11 +112,13 @@ std::string raw_extension(const Entry& entry) {
 }
 
 Stream plan(Planner& planner, const Entry& entry, Stream input) {
-  const Format& format = output_format(planner, entry, input);
+  const Format* stated = stated_format(planner, entry);
+  const Format& format = stated != nullptr ? *stated : guessed_format(planner, entry, input);
   Step run = planner.step(entry, "rp-apply", input, extension_of(format));
   if (&format == &kRaw) run.extension = raw_extension(entry);
   if (takes_bytes(planner, entry, input)) run.task.options.set("format", kLines.name);
   run.task.sees_names = true;
+  run.task.guessed = stated == nullptr;
   run.task.skippable = entry.reading.text("bad") == "skip";
   add_program(planner, entry, run.task);
   add_parameters(planner, entry, run.task);

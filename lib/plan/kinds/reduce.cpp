@@ -49,19 +49,21 @@ Stream plan_repeatable(Planner& planner, const Entry& entry, std::string_view pr
     result = add_final_job(planner, entry, make(input), input, input.slices);
   } else {
     const Step merge = make(input.rewritten_as({}));
-    result = reduce(planner, entry, {make(input), make(input), merge, merge}, input);
+    result = reduce(planner, entry, {make(input), make(input), merge, merge, true}, input);
   }
   return input.rewritten_as({result});
 }
 
 Slice reduce(Planner& planner, const Entry& entry, const Reduction& reduction, Stream& input) {
-  const std::vector<Unit> units = planner.units(entry, input);
+  const std::vector<Unit> units = planner.units(entry, input, reduction.rewrites);
   // The partial result of a sizeable input is still of use once a second input has come.
   if (units.empty() || (units.size() == 1 && !Planner::stands_alone(units[0][0], input)))
     return add_final_job(planner, entry, reduction.whole, input, units.empty() ? Unit() : units[0]);
   const Slices partials = planner.add_jobs(entry, reduction.first, input, units);
+  // A merge of some tables would give each of their records the columns of all.
+  const bool at_once = reduction.rewrites && is_table(input.record_format());
   return add_final_job(planner, entry, reduction.last, Stream(),
-                       planner.merge_down(entry, reduction.merge, partials));
+                       at_once ? partials : planner.merge_down(entry, reduction.merge, partials));
 }
 
 }  // namespace rp

@@ -13,10 +13,11 @@ Slice add_final_job(Planner& planner, const Entry& entry, const Step& step, cons
                     Unit unit, size_t bin = 1);
 
 struct Reduction {
-  Step whole;  // From records to the result, when there is only one small unit.
-  Step first;  // From records to a partial result.
-  Step merge;  // From partial results to another.
-  Step last;   // From partial results to the result.
+  Step whole;             // From records to the result, when there is only one small unit.
+  Step first;             // From records to a partial result.
+  Step merge;             // From partial results to another.
+  Step last;              // From partial results to the result.
+  bool rewrites = false;  // Partial results are records in their own format.
 };
 
 // For a command with --partial and --merge that writes JSON lines.

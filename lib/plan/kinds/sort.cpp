@@ -32,7 +32,7 @@ Slices cut_by_pivots(Planner& planner, const Entry& entry, Stream& input, const 
   Step cut = sort_step(planner, entry, input, extension_of(input.record_format()));
   cut.task.sides.push_back({"pivots", "", pivots});
   cut.bins = input.bins;
-  return planner.add_jobs(entry, cut, input, planner.units(entry, input));
+  return planner.add_jobs(entry, cut, input, planner.units(entry, input, true));
 }
 
 // Each bin's job merges its own range of keys from all runs, so files grow with the data only.
