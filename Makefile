@@ -7,6 +7,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 include mk/build.mk
 include mk/packages.mk
 include mk/test.mk
+include mk/cloud.mk
 include mk/corpus.mk
 include mk/bench.mk
 include mk/lint.mk

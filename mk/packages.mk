@@ -7,7 +7,8 @@ PACKAGES = sh mk/packages.sh $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),
 build_PACKAGES := g++:$(firstword $(CXX)) nlohmann-json3-dev:nlohmann/json.hpp \
   libcxxopts-dev:cxxopts.hpp libsimdjson-dev:simdjson.h libpcre2-dev:pcre2.h \
   libxxhash-dev:xxhash.h libzstd-dev:zstd.h libisal-dev:isa-l/igzip_lib.h \
-  libhwy-dev:hwy/highway.h libgmp-dev:gmpxx.h nettle-dev:nettle/sha1.h
+  libhwy-dev:hwy/highway.h libgmp-dev:gmpxx.h libcurl4-openssl-dev:curl/curl.h \
+  libssl-dev:openssl/evp.h libpugixml-dev:pugixml.hpp libzip-dev:zip.h nettle-dev:nettle/sha1.h
 
 # The Python that the system's packages are for.
 PYTHON ?= /usr/bin/python3
