@@ -140,6 +140,11 @@ Exit Process::kill() {
   return wait();
 }
 
+std::string environment(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr ? value : "";
+}
+
 std::string own_directory() { return parent_of(real_path("/proc/self/exe")); }
 
 Strings shell_command(const std::string& text) {

@@ -54,6 +54,9 @@ class Process {
   File lifeline_;
 };
 
+// The value of an environment variable; empty if it is not set.
+std::string environment(const std::string& name);
+
 // The directory of the running program.
 std::string own_directory();
 

@@ -164,15 +164,7 @@ class Build {
   void summarise(const Plan& plan) const {
     const size_t reused =
         std::ranges::count_if(plan.jobs, [&](const Job& job) { return !ran_.contains(job.id()); });
-    const int64_t hundredths = (microseconds_now() - started_ + 5000) / 10'000;
-    Strings places;
-    for (const Result& result : plan.results) places.push_back(printable(result.path));
-    constexpr size_t kMostNamed = 4;
-    if (places.size() > kMostNamed)
-      places = {cat(places[0], " and ", places.size() - 1, " more files")};
-    print(ran_.size(), " jobs run, ", reused, " reused, in ", hundredths / 100, '.',
-          hundredths / 10 % 10, hundredths % 10, " s", places.empty() ? "" : "; see ",
-          join(places, ", "), '\n');
+    print_summary(plan, ran_.size(), reused, started_);
   }
 
   const MakeCall& call_;
@@ -209,6 +201,17 @@ void conclude(Workspace& workspace, const Plan& plan, const Survey& done, const 
   Basis::save(workspace, plan, left_out);
   sweep(workspace, plan);
   for (const auto& [id, message] : left_out) report("left out: ", message);
+}
+
+void print_summary(const Plan& plan, size_t ran, size_t reused, int64_t started) {
+  const int64_t hundredths = (microseconds_now() - started + 5000) / 10'000;
+  Strings places;
+  for (const Result& result : plan.results) places.push_back(printable(result.path));
+  constexpr size_t kMostNamed = 4;
+  if (places.size() > kMostNamed)
+    places = {cat(places[0], " and ", places.size() - 1, " more files")};
+  print(ran, " jobs run, ", reused, " reused, in ", hundredths / 100, '.', hundredths / 10 % 10,
+        hundredths % 10, " s", places.empty() ? "" : "; see ", join(places, ", "), '\n');
 }
 
 int build(const MakeCall& call) {

@@ -23,4 +23,7 @@ std::optional<size_t> apply_force(Workspace& workspace);
 bool run_only(const MakeCall& call, Workspace& workspace, const Plan& plan,
               const std::vector<size_t>& jobs);
 
+// Prints "N jobs run, M reused", the time since `started` in microseconds, and the results' names.
+void print_summary(const Plan& plan, size_t ran, size_t reused, int64_t started);
+
 }  // namespace rp

@@ -3,17 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "base/parallel.h"
+#include "io/process.h"
 
 namespace rp {
 namespace {
-
-std::string environment(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value != nullptr ? value : "";
-}
 
 // The first word of MAKEFLAGS holds the single-letter flags; it is empty if there are none.
 bool has_flag(char letter) {

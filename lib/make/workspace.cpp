@@ -140,6 +140,7 @@ const Plan& Workspace::plan(const std::set<Digest>& skipped,
   const bool first = !catalog_;
   data_directory_ = found.directory.empty() ? "" : real_path(found.directory);
   plan_ = {};
+  root_size_ = found.root_size;
   inputs_ = catalog_.emplace(own_file("catalog"), variables.threads).update(found.files);
   plan_ = make_plan({pipeline, *catalog_, inputs_, found.root_size, view.salts, skipped, inspect});
   check_results();
@@ -182,6 +183,10 @@ void Workspace::check_overwrites_no_data() const {
   }
 }
 
+Catalog& Workspace::catalog() {
+  return catalog_ ? *catalog_ : catalog_.emplace(own_file("catalog"), variables.threads);
+}
+
 void Workspace::check_results() const {
   std::set<std::string> paths;
   std::multimap<uint64_t, std::string> existing;  // By inode: the rest of a live log's stamp moves.
@@ -206,7 +211,10 @@ void Workspace::check_results() const {
     protect(path, stamp_of(path).value_or(Stamp()));
 }
 
-void Workspace::force(size_t stage) { view.salts[stage] = digest_of(microseconds_now(), getpid()); }
+// Salts are ordered by age, so that a mirror can tell which is the later.
+void Workspace::force(size_t stage) {
+  view.salts[stage] = {static_cast<uint64_t>(microseconds_now()), static_cast<uint64_t>(getpid())};
+}
 
 void Workspace::commit_plan() {
   if (catalog_) catalog_->save();

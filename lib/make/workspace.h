@@ -37,6 +37,8 @@ class Workspace {
   const std::vector<Input*>& inputs() const { return inputs_; }
   // Whether a path, which need not exist, is inside the data directory of the last plan.
   bool is_among_data(const std::string& path) const;
+  size_t root_size() const { return root_size_; }  // As in FoundInputs.
+  Catalog& catalog();                              // Of the last plan.
   // The path of one of this view's own files, such as "view" or "catalog".
   std::string own_file(std::string_view extension) const;
   std::string view_path() const { return own_file("view"); }
@@ -58,6 +60,7 @@ class Workspace {
   std::string data_directory_;
   std::optional<Catalog> catalog_;
   std::vector<Input*> inputs_;
+  size_t root_size_ = 0;
   Plan plan_;
 };
 

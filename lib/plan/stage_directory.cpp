@@ -32,6 +32,12 @@ StageDirectory::StageDirectory(std::string root) : root_(std::move(root)) {
   refresh();
 }
 
+StageDirectory StageDirectory::moved_to(std::string root) const {
+  StageDirectory moved = *this;
+  moved.root_ = std::move(root);
+  return moved;
+}
+
 std::string StageDirectory::private_path(std::string_view name) const {
   return join_path(root_, cat(kStageMarker, '/', name));
 }

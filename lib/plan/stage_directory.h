@@ -26,6 +26,8 @@ class StageDirectory {
   explicit StageDirectory(std::string root);
 
   const std::string& root() const { return root_; }
+  // The same run directories, as they would be named below another root.
+  StageDirectory moved_to(std::string root) const;
   // Where the toolkit keeps its own files: the catalogs, the views and the lock.
   std::string private_path(std::string_view name) const;
   // Makes the directory, and marks it with its format.

@@ -24,8 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(JobRecord, outputs, tally, started, elapsed, 
 namespace {
 
 template <class Stored>
-std::optional<Stored> load_json(const std::string& path) {
-  const auto text = read_file(path);
+std::optional<Stored> parse_json(const std::optional<std::string>& text) {
   try {
     return text ? std::optional(nlohmann::json::parse(*text).get<Stored>()) : std::nullopt;
   } catch (const nlohmann::json::exception&) {
@@ -39,9 +38,13 @@ void save_json(const std::string& path, const nlohmann::json& json) {
 
 }  // namespace
 
+std::optional<JobRecord> JobRecord::parse(const std::string& text) {
+  return parse_json<JobRecord>(text);
+}
+
 // Stored paths are relative to the run directory, so that a stage directory can move.
 std::optional<JobRecord> JobRecord::load(const JobFiles& files) {
-  auto record = load_json<JobRecord>(files.record());
+  auto record = parse_json<JobRecord>(read_file(files.record()));
   if (!record) return std::nullopt;
   for (Written& output : record->outputs)
     output.path = join_path(parent_of(files.list), output.path);
@@ -58,7 +61,7 @@ void JobRecord::save(const JobFiles& files) const {
 }
 
 std::optional<JobFailure> JobFailure::load(const JobFiles& files) {
-  return load_json<JobFailure>(files.failure());
+  return parse_json<JobFailure>(read_file(files.failure()));
 }
 
 void JobFailure::save(const JobFiles& files) const { save_json(files.failure(), *this); }

@@ -29,6 +29,8 @@ struct JobRecord {
 
   // Nothing if the file is absent or damaged.
   static std::optional<JobRecord> load(const JobFiles& files);
+  // From the text of such a file. Its paths stay relative to the run directory.
+  static std::optional<JobRecord> parse(const std::string& text);
   void save(const JobFiles& files) const;
 };
 
