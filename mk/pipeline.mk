@@ -13,7 +13,7 @@ export RP_MAKE := $(MAKE)
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .NOTPARALLEL:
 .DEFAULT_GOAL := all
-RP_GOALS := all why status log report cat rejects verify clean help
+RP_GOALS := all slurm why status log report cat rejects verify clean help
 .PHONY: $(RP_GOALS)
 $(RP_GOALS):
 	+@rp-gen --make=$@

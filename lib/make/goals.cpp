@@ -8,6 +8,7 @@
 #include "base/report.h"
 #include "base/utf8.h"
 #include "make/build.h"
+#include "make/launcher.h"
 #include "make/rules.h"
 #include "make/sweep.h"
 #include "make/watch/watch.h"
@@ -38,6 +39,7 @@ struct Goal {
 
 constexpr Goal kGoals[] = {
     {"all", "bring the results up to date (the default); -j8 runs 8 jobs at once", build},
+    {"slurm", "the same on a Slurm cluster, JOBS=N jobs at once", build_on_slurm},
     {"why", "tell what would run, and why", show_why},
     {"status", "show each stage's jobs, time, bytes and records", show_status},
     {"log", "print the same for each job, as JSON lines", show_log},
@@ -61,6 +63,7 @@ Variables:
   WORK=DIR      keep the stage files here (default: stages)
   FORCE=N       redo stage N and those after it
   STAGE=NAME    the entry, by name or number, for cat and rejects
+  LAUNCH=TEXT   put this command, such as 'srun --exact -N1 -n1', before each job's
   PIPELINE=FILE run another pipeline file of this directory
 
 make -n prints the commands that would run; make -q tells by its status whether any would.

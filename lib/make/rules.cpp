@@ -4,6 +4,7 @@
 #include <set>
 
 #include "io/process.h"
+#include "make/launcher.h"
 
 namespace rp {
 namespace {
@@ -62,7 +63,7 @@ std::string recipe_of(const Plan& plan, const Job& job, StageDirectory& stages, 
       words.push_back(cat("--guard=", resource.stamps.hex(), ':', resource.path));
   }
   std::ranges::transform(words, words.begin(), quoted_argument);
-  return join(words, " ");
+  return launch_prefix(job.task) + join(words, " ");
 }
 
 std::string rules_for(const Plan& plan, const std::vector<size_t>& jobs, StageDirectory& stages,
