@@ -6,13 +6,8 @@ $(BUILD)/bin/rp-s3sync $(BUILD)/bin/rp-lambda $(CLOUD_TESTS): RP_LIBS += \
 
 cloud_PACKAGES := iproute2:ip curl:curl openssl:openssl python3-botocore:py/botocore \
   slurmctld:slurmctld slurmd:slurmd slurm-client:srun munge:munged
-# Debian has none of these.
-CLOUD_SERVERS := $(BUILD)/cloud-servers
-$(CLOUD_SERVERS)/.installed:
-	@command -v micromamba >/dev/null || \
-	  { echo "MinIO and moto come from conda-forge: install micromamba first" >&2; exit 1; }
-	micromamba create -q -y -p $(abspath $(@D)) -c conda-forge minio-server moto flask flask-cors s5cmd
-	@touch $@
+# Debian has no MinIO and no moto, so these come from conda-forge.
+CLOUD_SERVERS := minio-server:minio moto:moto_server flask:flask flask-cors:flask
 
 $(call objects,tests/cloud/unit.cpp): | test-packages
 $(CLOUD_TESTS): $(call objects,tests/cloud/unit.cpp) $(LIBRARY)
@@ -21,6 +16,7 @@ $(CLOUD_TESTS): $(call objects,tests/cloud/unit.cpp) $(LIBRARY)
 
 .PHONY: test-cloud
 test-cloud: $(COMMANDS) $(CLOUD_TESTS) ## test S3, Lambda and Slurm against local servers
-test-cloud: $(CLOUD_SERVERS)/.installed | test-packages cloud-packages
+test-cloud: | test-packages cloud-packages
+	@sh mk/conda.sh $(CONDA_DIR) $(CLOUD_SERVERS)
 	@tests/cloud/isolated $(CLOUD_TESTS)
 	@tests/cloud/isolated $(PYTEST) tests/cloud

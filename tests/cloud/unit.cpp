@@ -6,7 +6,7 @@
 #include "cloud/aws/parts.h"
 #include "cloud/aws/signer.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 // The examples of "Signature Calculations for the Authorization Header" in the S3 API reference.
@@ -73,4 +73,4 @@ TEST_CASE("the largest object fits S3's limits on parts") {
   CHECK(parts.back().end() == size);
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

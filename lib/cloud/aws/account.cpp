@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 constexpr time_t kRenewalSeconds = 60;
@@ -97,4 +97,4 @@ Credentials Account::credentials() const {
   return *credentials_;
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -5,7 +5,7 @@
 
 #include "cloud/aws/credentials.h"
 
-namespace rp {
+namespace rp::cloud {
 
 // What the command line or the pipeline says. Empty leaves it to the environment and the profile.
 struct AccountChoices {
@@ -47,4 +47,4 @@ class Account {
   mutable std::optional<Credentials> credentials_;
 };
 
-}  // namespace rp
+}  // namespace rp::cloud

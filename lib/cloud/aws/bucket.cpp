@@ -6,7 +6,7 @@
 #include "cloud/aws/crypto.h"
 #include "cloud/aws/xml.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 constexpr size_t kKeysPerDelete = 1000;
@@ -117,4 +117,4 @@ void Bucket::remove(const Strings& keys) const {
   }
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -3,7 +3,7 @@
 
 #include "cloud/aws/service.h"
 
-namespace rp {
+namespace rp::cloud {
 
 struct Location {
   std::string bucket;
@@ -50,4 +50,4 @@ class Bucket {
   Service service_;
 };
 
-}  // namespace rp
+}  // namespace rp::cloud

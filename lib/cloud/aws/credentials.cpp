@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 Credentials ask_process(const std::string& command, const std::string& subject) {
@@ -63,4 +63,4 @@ time_t parse_timestamp(const std::string& text) {
   return timegm(&parts) - offset;
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -6,7 +6,7 @@
 
 #include "cloud/aws/profile.h"
 
-namespace rp {
+namespace rp::cloud {
 
 struct Credentials {
   std::string key_id;
@@ -21,4 +21,4 @@ Credentials find_credentials(const Profile& profile);
 // Reads "2027-01-02T15:04:05Z", with any fraction and offset. Throws Error.
 time_t parse_timestamp(const std::string& text);
 
-}  // namespace rp
+}  // namespace rp::cloud

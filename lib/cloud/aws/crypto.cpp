@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 const unsigned char* in(std::string_view bytes) {
@@ -61,4 +61,4 @@ std::string random_name() {
   return to_hex(bytes);
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

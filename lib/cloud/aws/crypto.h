@@ -3,7 +3,7 @@
 
 #include "io/source.h"
 
-namespace rp {
+namespace rp::cloud {
 
 // These return raw bytes.
 std::string sha256(std::string_view bytes);
@@ -18,4 +18,4 @@ std::string crc32c(Source& source);
 // 16 hexadecimal digits that no other call gives.
 std::string random_name();
 
-}  // namespace rp
+}  // namespace rp::cloud

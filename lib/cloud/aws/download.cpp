@@ -7,7 +7,7 @@
 #include "io/output.h"
 #include "io/signals.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 [[noreturn]] void damaged(const Bucket& bucket, const Object& object, std::string_view how) {
@@ -105,4 +105,4 @@ void download(const Bucket& bucket, const std::vector<Download>& downloads,
   });
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

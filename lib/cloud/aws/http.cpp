@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <mutex>
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 constexpr long kConnectSeconds = 15;
@@ -182,4 +182,4 @@ std::string form_decode(std::string text) {
   return {bytes.get(), static_cast<size_t>(size)};
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "io/source.h"
 
-namespace rp {
+namespace rp::cloud {
 
 using Headers = std::map<std::string, std::string>;  // Names are in lower case.
 using Query = std::map<std::string, std::string>;
@@ -60,4 +60,4 @@ std::string encode_query(const Query& query);
 // Undoes percent-encoding, where '+' is a space.
 std::string form_decode(std::string text);
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -5,7 +5,7 @@
 #include "cloud/aws/xml.h"
 #include "io/output.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 // A note is two lines: the upload's id, and its key.
@@ -107,4 +107,4 @@ void Multipart::abort_noted(const Bucket& bucket, const std::string& journal) {
   }
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

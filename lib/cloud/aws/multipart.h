@@ -3,7 +3,7 @@
 
 #include "cloud/aws/transfer.h"
 
-namespace rp {
+namespace rp::cloud {
 
 class Multipart {
  public:
@@ -39,4 +39,4 @@ class Multipart {
   bool completed_ = false;
 };
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 
-namespace rp {
+namespace rp::cloud {
 
 std::vector<Range> cut_into_parts(uint64_t size, uint64_t part_size) {
   constexpr uint64_t kMostParts = 10'000;
@@ -51,4 +51,4 @@ void move_in_parts(const std::vector<uint64_t>& sizes, const TransferSettings& s
   });
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -5,7 +5,7 @@
 
 #include "cloud/aws/transfer.h"
 
-namespace rp {
+namespace rp::cloud {
 
 // At least one, and no more than S3 takes for an object.
 std::vector<Range> cut_into_parts(uint64_t size, uint64_t part_size);
@@ -23,4 +23,4 @@ class Moving {
 void move_in_parts(const std::vector<uint64_t>& sizes, const TransferSettings& settings,
                    const std::function<std::unique_ptr<Moving>(size_t, size_t)>& start);
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -1,12 +1,10 @@
 #include "cloud/aws/profile.h"
 
-#include <cstdlib>
-
 #include "base/error.h"
 #include "base/utf8.h"
 #include "io/file.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 using Section = std::map<std::string, std::string>;
@@ -38,11 +36,6 @@ std::map<std::string, Section> read_sections(const std::string& variable, std::s
 
 }  // namespace
 
-std::string environment(const std::string& name) {
-  const char* value = std::getenv(name.c_str());
-  return value == nullptr ? "" : value;
-}
-
 Profile::Profile(const std::string& chosen) : name_(chosen), chosen_(!chosen.empty()) {
   if (name_.empty()) name_ = environment("AWS_PROFILE");
   if (name_.empty()) name_ = "default";
@@ -69,4 +62,4 @@ std::string Profile::get(const std::string& variable, const std::string& key) co
   return value.empty() ? get(key) : value;
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

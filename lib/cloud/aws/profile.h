@@ -3,12 +3,9 @@
 
 #include <map>
 
-#include "base/text.h"
+#include "io/process.h"
 
-namespace rp {
-
-// Empty if it is not set.
-std::string environment(const std::string& name);
+namespace rp::cloud {
 
 class Profile {
  public:
@@ -29,4 +26,4 @@ class Profile {
   std::map<std::string, std::string> settings_;
 };
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -6,7 +6,7 @@
 
 #include "base/utf8.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 struct Complaint {
@@ -77,4 +77,4 @@ void check_response(const HttpResponse& response, bool body_is_data, std::string
                 response.status, complaint.code);
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -3,7 +3,7 @@
 
 #include "cloud/aws/http.h"
 
-namespace rp {
+namespace rp::cloud {
 
 class Refusal : public Error {
  public:
@@ -23,4 +23,4 @@ class Refusal : public Error {
 void check_response(const HttpResponse& response, bool body_is_data, std::string_view subject,
                     std::string_view region);
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -8,7 +8,7 @@
 #include "cloud/aws/crypto.h"
 #include "cloud/aws/signer.h"
 
-namespace rp {
+namespace rp::cloud {
 
 std::string Service::path(const Call& call) const {
   const std::string whole = endpoint_.path + url_encode_path(call.path);
@@ -69,4 +69,4 @@ void back_off(uint64_t failures) {
   std::this_thread::sleep_for(std::chrono::milliseconds(bound / 2 + random() % (bound / 2)));
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -4,7 +4,7 @@
 #include "cloud/aws/account.h"
 #include "cloud/aws/refusal.h"
 
-namespace rp {
+namespace rp::cloud {
 
 struct Call {
   std::string subject;  // What an error message begins with.
@@ -42,4 +42,4 @@ class Service {
 // Sleeps for a random time whose bound doubles with each failure, counted from 1.
 void back_off(uint64_t failures);
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -2,7 +2,7 @@
 
 #include "cloud/aws/crypto.h"
 
-namespace rp {
+namespace rp::cloud {
 
 void sign(const Signable& request, const Credentials& credentials, Headers& headers) {
   tm parts{};
@@ -35,4 +35,4 @@ void sign(const Signable& request, const Credentials& credentials, Headers& head
           ", SignedHeaders=", signed_names, ", Signature=", to_hex(signature));
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -4,7 +4,7 @@
 #include "cloud/aws/credentials.h"
 #include "cloud/aws/http.h"
 
-namespace rp {
+namespace rp::cloud {
 
 struct Signable {
   std::string_view method;
@@ -20,4 +20,4 @@ struct Signable {
 // All of them are signed.
 void sign(const Signable& request, const Credentials& credentials, Headers& headers);
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -4,7 +4,7 @@
 #include "cloud/aws/bucket.h"
 #include "scan/piece.h"
 
-namespace rp {
+namespace rp::cloud {
 
 // What a key holds. The digest is ours, and is stored with the object.
 struct Object {
@@ -58,4 +58,4 @@ void download(const Bucket& bucket, const std::vector<Download>& downloads,
 // Copies a range of an object to the same place in `file`.
 void download_range(const Bucket& bucket, const Object& object, Range range, const File& file);
 
-}  // namespace rp
+}  // namespace rp::cloud

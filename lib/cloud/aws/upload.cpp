@@ -4,7 +4,7 @@
 #include "cloud/aws/multipart.h"
 #include "cloud/aws/parts.h"
 
-namespace rp {
+namespace rp::cloud {
 namespace {
 
 constexpr const char* kDigestHeader = "x-amz-meta-ripplemake-digest";
@@ -87,4 +87,4 @@ void upload(const Bucket& bucket, std::vector<Upload>& uploads, const TransferSe
   });
 }
 
-}  // namespace rp
+}  // namespace rp::cloud

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace rp {
+namespace rp::cloud {
 
 // Throws unless `text` is a whole document whose root is `root`.
 inline pugi::xml_document parse_xml(std::string_view text, std::string_view root) {
@@ -27,4 +27,4 @@ inline void add_text(pugi::xml_node parent, const char* name, const std::string&
   parent.append_child(name).text() = text.c_str();
 }
 
-}  // namespace rp
+}  // namespace rp::cloud
