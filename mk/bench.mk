@@ -1,7 +1,7 @@
 # The benchmark, and the generator of its inputs and of data/.
 
 bench_PACKAGES := ripgrep:rg mawk:mawk seqkit:seqkit parallel:parallel time:/usr/bin/time \
-  python3:py/statistics
+  python3:py/statistics rclone:rclone iproute2:ip curl:curl
 CONDA_DIR := $(abspath $(BUILD)/conda)
 MAKE_DATA := $(BUILD)/tests/make_data
 
@@ -19,7 +19,7 @@ $(MAKE_DATA): $(call objects,tests/bench/make_data.cpp)
 .PHONY: bench data
 # The benchmark starts its own makes, which must not join this one or take its variables.
 bench: $(COMMANDS) $(MAKE_DATA) | bench-packages ## time against the peers (ROWS=regex SCALE=1)
-	@sh mk/conda.sh $(CONDA_DIR) duckdb-cli:duckdb
+	@sh mk/conda.sh $(CONDA_DIR) duckdb-cli:duckdb minio-server:minio s5cmd:s5cmd
 	@env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL PYTHONPATH=tests \
 	  PATH="$(abspath $(BUILD)/bin):$$PATH:$(CONDA_DIR)/bin" \
 	  $(PYTHON) -B -m bench --rows="$$ROWS" --scale $(SCALE) --runs $(RUNS) \

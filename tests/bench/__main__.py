@@ -10,10 +10,10 @@ from pathlib import Path
 from bench import harness, table
 from bench.inputs import Cache
 from bench.model import Failure
-from bench.rows import applications, logs, records, sequences, sorting
+from bench.rows import applications, logs, records, s3, sequences, sorting
 
 ROWS = [*logs.ROWS, *records.ROWS, *sorting.ROWS, *sequences.ROWS, *applications.ROWS,
-        *logs.LARGE_ROWS, *sorting.LARGE_ROWS]
+        *s3.ROWS, *logs.LARGE_ROWS, *sorting.LARGE_ROWS]
 
 
 def main() -> int:

@@ -74,14 +74,15 @@ def run_job(rows: list[Row], cache: Cache, work: Path, runs: int) -> list[Outcom
     timed = list(dict.fromkeys([row.ours for row in rows] + [row.peer for row in rows]))
     witnesses = [side.witness for side in timed if side.witness]
     lanes = {side: Lane(side, work / str(n)) for n, side in enumerate(timed + witnesses)}
+    shutil.rmtree(work, ignore_errors=True)
     try:
         cache.provide({source for side in lanes for source in side.inputs})
+        with rows[0].server(work / "server"):
+            for remaining in range(runs, -1, -1):
+                for side in timed:
+                    lanes[side].run(last=remaining == 0)
+            for side in set(witnesses) - set(timed):
+                lanes[side].run(last=True)
     except Failure as failure:
         return [failure] * len(rows)
-    shutil.rmtree(work, ignore_errors=True)
-    for remaining in range(runs, -1, -1):
-        for side in timed:
-            lanes[side].run(last=remaining == 0)
-    for side in set(witnesses) - set(timed):
-        lanes[side].run(last=True)
     return [judge(row, lanes) for row in rows]

@@ -1,6 +1,7 @@
 """What the benchmark is made of: inputs, contenders that read them, and rows that compare two."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,6 +62,8 @@ class Row:
     # The most memory that we may use: in MB, and as a multiple of the peer's.
     megabytes: int | None = None
     memory_share: float | None = None
+    # Runs, in a directory of its own, for as long as the job is measured.
+    server: Callable[[Path], AbstractContextManager[object]] = nullcontext
 
     @property
     def title(self) -> str:
