@@ -52,8 +52,12 @@ uint64_t Ledger::lines_before(size_t piece) {
 }
 
 std::string Ledger::place(size_t piece, uint32_t line_in_block) {
-  return cat(printable(pieces_[piece].name), ':',
-             lines_before(piece) + accounts_[piece].block_line + line_in_block + 1);
+  const Account& account = accounts_[piece];
+  const std::string name = printable(pieces_[piece].name);
+  const uint64_t line = account.block_line + line_in_block + 1;
+  if (pieces_[piece].hollow && account.start > 0)
+    return cat(name, ": line ", line, " after byte ", account.start);
+  return cat(name, ':', lines_before(piece) + line);
 }
 
 void Ledger::refuse(size_t piece, const Reject& reject) {

@@ -35,6 +35,7 @@ Piece parse_piece(simdjson::dom::object object) {
     if (key == "offset") made(piece.range).offset = value;
     if (key == "length") made(piece.range).length = value;
     if (key == "part") piece.part = Part::parse(value);
+    if (key == "hollow") piece.hollow = value;
     if (key == "size") made(piece.expected).size = value;
     if (key != "segments") continue;
     for (const auto [index, digest] : value.get_object()) {
@@ -101,6 +102,7 @@ void append_piece(Buffer& list, const Piece& piece) {
     list.append(cat(",\"offset\":", piece.range->offset, ",\"length\":", piece.range->length));
   }
   if (piece.part) list.append(cat(",\"part\":\"", piece.part->index, '/', piece.part->count, '"'));
+  if (piece.hollow) list.append(",\"hollow\":true");
   if (piece.expected) {
     Strings segments;
     for (const auto& [index, digest] : piece.expected->segments) {

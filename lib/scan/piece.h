@@ -33,6 +33,8 @@ struct Piece {
   std::optional<Range> range;
   std::optional<Part> part;
   std::optional<Expected> expected;
+  bool hollow =
+      false;  // The file holds only the expected segments, so its lines cannot be counted.
 
   static Piece whole(const std::string& path);
   bool is_slice() const { return range || part; }
