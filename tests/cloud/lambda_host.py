@@ -9,6 +9,7 @@ import os
 import queue
 import signal
 import subprocess
+import tempfile
 import threading
 import time
 import urllib.parse
@@ -31,7 +32,10 @@ class Instance:
         self.function = function
         self.api = Server(self.answer)
         self.stopped = False
-        environment = function.environment | {"AWS_LAMBDA_RUNTIME_API": self.api.address}
+        environment = function.environment | {
+            "AWS_LAMBDA_RUNTIME_API": self.api.address,
+            "TMPDIR": tempfile.mkdtemp(dir=function.root.parent),
+        }
         self.process = subprocess.Popen(
             function.root / "bootstrap", cwd=function.root, env=environment, start_new_session=True
         )
@@ -159,7 +163,6 @@ class LambdaHost(Server):
         )["Credentials"]
         environment = settings["Environment"]["Variables"] | {
             "PATH": "/usr/local/bin:/usr/bin:/bin",
-            "TMPDIR": os.environ["TMPDIR"],
             "AWS_REGION": REGION,
             "AWS_LAMBDA_FUNCTION_NAME": name,
             "AWS_ACCESS_KEY_ID": keys["AccessKeyId"],

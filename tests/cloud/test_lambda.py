@@ -1,8 +1,10 @@
 """`run`: the real package, driven by MinIO's real events."""
 
+import gzip
 import itertools
 import json
 import random
+import re
 import subprocess
 from pathlib import Path
 from typing import Any, Callable
@@ -128,6 +130,44 @@ def test_a_failure_shows_its_stderr_from_the_log(host: LambdaHost, store: Store)
     assert not (home / "out").exists()
     commands(store, "cat", "tac")
     assert jobs_run(sync(home, "run", *EVENTS_ONLY)) == 1
+
+
+def test_a_bad_record_in_a_chunk_is_placed(host: LambdaHost, store: Store) -> None:
+    lines = ['{"k":1,"x":"%s"}\n' % ("x" * 999)] * 5000
+    lines[4500] = "oops\n"
+    data = write("a/data/big.jsonl", "".join(lines)).read_bytes()
+    entry: dict[str, Any] = {"file": "top", "identifier": "k"}
+    home = project("a", [entry], chunk_size="1M", bucket=store.name, setup=True)
+    said = sync(home, "run", *EVENTS_ONLY, status=1).err
+    found = re.search(r"data/big.jsonl: line (\d+) after byte (\d+)", said)
+    assert found and data[int(found[2]):].splitlines()[int(found[1]) - 1] == b"oops"
+
+
+def test_maps_joins_and_paths_outside_the_directory(host: LambdaHost, store: Store) -> None:
+    events(Path("a"), 2)
+    for team, users in [("few", [1]), ("many", [2, 3, 4])]:
+        write(f"teams/{team}/members", "".join(f'"user":{user},\n' for user in users))
+    names = write("names.csv.gz", gzip.compress(b"id,name\n2,two\n3,three\n"))
+    pick = {"file": "application", "command": 'grep -Ff "$RP_PARAM_TEAM/members"'}
+    entries: list[dict[str, Any]] = [
+        {"file": "map", "map_bucket": "../teams", "directories": True, "bucket_key_value": "team"},
+        pick | {"compress": True},
+        {"file": "match", "identifier": "score"},
+        {"file": "initiate", "input_key_prefix": 0},
+        pick,
+        {"file": "join", "with": str(names.resolve()), "key": "user=id"},
+    ]
+    home = project("a", entries, bucket=store.name, setup=True)
+    sync(home, "run", "--work", Path("else where").resolve(), *EVENTS_ONLY)
+    assert files_under(home / "out") == local_result(home)
+
+
+def test_other_encodings_and_records_set_aside(host: LambdaHost, store: Store) -> None:
+    write("a/data/wide.jsonl", '{"n":"é"}\noops\n'.encode("utf-16"))
+    home = project("a", [{"file": "parse"}], bad="skip", bucket=store.name, setup=True)
+    assert "wide.jsonl" in sync(home, "run", *EVENTS_ONLY).err
+    assert files_under(home / "out") == local_result(home)
+    assert "oops" in make(home, "rejects").text
 
 
 def test_a_skipped_input_is_left_out(host: LambdaHost, store: Store) -> None:

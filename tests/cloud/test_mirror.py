@@ -10,7 +10,7 @@ from cloud.projects import applications, counting, events, jobs_run, make, proje
 from cloud.proxy import ALWAYS, Proxy, error
 from cloud.store import Store
 from cloud.web import Request, Response
-from harness import write
+from harness import run, write
 from project import files_under
 
 WRITES = ("PUT", "POST", "DELETE")
@@ -213,6 +213,24 @@ def test_no_inputs_and_dry_run(store: Store, proxy: Proxy) -> None:
     assert "to push: 4 files" in sync(home, "status").text
     assert "download stages/1/" in sync("b", "pull", store.name, "--dry-run").text
     assert os.listdir("b") == []
+
+
+def test_progress_is_drawn_only_on_a_terminal(store: Store) -> None:
+    home = counting("a")
+    assert sync(home, "push", f"{store.name}/quiet").err == ""
+    command = f"cd a; TERM=xterm rp-s3sync push {store.name}/shown"
+    assert "pushing" in run("script", "-qec", command, os.devnull).text
+
+
+def test_an_abandoned_run_is_removed_after_a_day(store: Store, proxy: Proxy) -> None:
+    home = pushed(store)
+    store.put(f"p/runs/{'a' * 16}/graph", b"")
+    store.put("p/runs/not/ours", b"")
+    sync(home, "push", "--verify")
+    assert len(store.keys("p/runs/")) == 2
+    one_key_per_page(proxy, store)  # Its listings date from 2020.
+    sync(home, "push", "--verify")
+    assert store.keys("p/runs/") == ["p/runs/not/ours"]
 
 
 def test_two_pushers_keep_each_others_files(store: Store, proxy: Proxy) -> None:

@@ -46,6 +46,7 @@ def test_one_allocation_uses_both_nodes_and_gives_memory(cluster: None) -> None:
     rows = [line.split() for line in (home / "out/r.txt").read_text().splitlines()]
     jobs, nodes, memories = map(set, zip(*rows))
     assert (len(jobs), nodes, memories) == (1, set(slurm.NODES), {"mem=300M"})
+    assert [job["state"] for job in make(home, "log").records] == ["done"] * 4
 
 
 def test_an_allocation_of_the_users_own_is_used(cluster: None) -> None:
@@ -72,5 +73,5 @@ def test_any_launcher() -> None:
     calls = Path("calls").read_text().splitlines()
     assert len(calls) == count and set(calls) == {"200 rp-collate", "200 rp-top"}
     assert jobs_run(make(home)) == 0
-    assert "Error 7" in make(home, "FORCE=1", "LAUNCH=sh -c 'exit 7'", status=2).err
+    assert "status 7" in make(home, "FORCE=1", "LAUNCH=sh -c 'exit 7'", status=2).err
     assert "JOBS=" in make(home, "slurm", status=2).err

@@ -52,4 +52,17 @@ std::optional<nlohmann::json> Console::lambda(std::string_view action, std::stri
   return nlohmann::json::parse(response->body, nullptr, false);
 }
 
+void when_allowed(std::string_view phrase, const std::function<void()>& change) {
+  constexpr uint64_t kMostWaits = 12;  // About a minute.
+  for (uint64_t waits = 1;; ++waits) {
+    try {
+      return change();
+    } catch (const Refusal& refusal) {
+      if (std::string_view(refusal.what()).find(phrase) == std::string::npos || waits == kMostWaits)
+        throw;
+    }
+    back_off(waits);
+  }
+}
+
 }  // namespace rp::cloud

@@ -31,4 +31,8 @@ class Console {
                                    Call call) const;
 };
 
+// A new role or permission takes some seconds to spread. Until it has, `change` is refused with a
+// message that holds `phrase`.
+void when_allowed(std::string_view phrase, const std::function<void()>& change);
+
 }  // namespace rp::cloud

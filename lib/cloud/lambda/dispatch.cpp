@@ -57,6 +57,7 @@ class Dispatcher {
     for (size_t i = 0; i < pieces.size(); ++i) {
       if (job.inputs[i].input != nullptr) {
         pieces[i].path = cat(".inputs/", i, '/', base_name(pieces[i].path));
+        pieces[i].hollow = true;
         need({Need::Kind::kRanges, pieces[i].path, source_of(*job.inputs[i].input).object(),
               ranges_of(pieces[i].expected.value_or(Expected()))});
       } else {

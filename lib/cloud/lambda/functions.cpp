@@ -24,29 +24,14 @@ std::optional<json> configuration_of(const Console& console, const std::string& 
 void wait_until_settled(const Console& console, const std::string& name) {
   for (uint64_t waits = 1; !console.dry_run; ++waits) {
     const json now = configuration_of(console, name).value_or(json{{"State", "Pending"}});
-    const auto is = [&](const char* key, const char* value) {
-      return now.contains(key) && now[key] == value;
+    const auto text = [&](const char* key) {
+      return now.contains(key) && now[key].is_string() ? now[key].get<std::string>() : "";
     };
-    if (is("State", "Failed") || is("LastUpdateStatus", "Failed")) {
-      throw Error(name, ": ",
-                  now.value("LastUpdateStatusReason", now.value("StateReason", "failed")));
-    }
-    if (!is("State", "Pending") && !is("LastUpdateStatus", "InProgress")) return;
+    if (text("State") == "Failed") throw Error(name, ": ", text("StateReason"));
+    if (text("LastUpdateStatus") == "Failed")
+      throw Error(name, ": ", text("LastUpdateStatusReason"));
+    if (text("State") != "Pending" && text("LastUpdateStatus") != "InProgress") return;
     if (waits == kMostWaits) throw Error(name, ": Lambda has not got it ready; deploy again");
-    back_off(waits);
-  }
-}
-
-// A new role takes some seconds to reach Lambda.
-void with_new_role(const std::function<void()>& change) {
-  for (uint64_t waits = 1;; ++waits) {
-    try {
-      return change();
-    } catch (const Refusal& refusal) {
-      const bool early =
-          std::string_view(refusal.what()).find("cannot be assumed") != std::string::npos;
-      if (!early || waits == kMostWaits / 2) throw;
-    }
     back_off(waits);
   }
 }
@@ -91,7 +76,7 @@ std::string provide_function(const Console& console, const Deployment& deploymen
     if (old->value("Description", "") != deployment.description()) {
       throw Error("the function ", name, " exists, and deploy did not make it");
     }
-    with_new_role([&] {
+    when_allowed("cannot be assumed", [&] {
       console.lambda("UpdateFunctionConfiguration", "PUT", path_of(name, "/configuration"),
                      settings);
     });
@@ -100,8 +85,9 @@ std::string provide_function(const Console& console, const Deployment& deploymen
     console.lambda("UpdateFunctionCode", "PUT", path_of(name, "/code"), code);
   } else {
     settings.update({{"FunctionName", name}, {"Code", code}, {"Architectures", architectures()}});
-    with_new_role(
-        [&] { console.lambda("CreateFunction", "POST", "/2015-03-31/functions", settings); });
+    when_allowed("cannot be assumed", [&] {
+      console.lambda("CreateFunction", "POST", "/2015-03-31/functions", settings);
+    });
   }
   wait_until_settled(console, name);
   // Lambda would take a long pipeline for a loop. A run's list of jobs is finite.

@@ -15,6 +15,8 @@
 #include "cloud/mirror/push.h"
 #include "io/process.h"
 #include "make/build.h"
+#include "make/watch/accounts.h"
+#include "make/watch/words.h"
 
 namespace rp::cloud {
 namespace {
@@ -33,7 +35,7 @@ class Run {
 
   // False if jobs have been skipped, and so the plan must be made again.
   bool try_once() {
-    const Plan& plan = workspace_.plan(skipped_);
+    const Plan& plan = workspace_.plan(ids_of(left_out_));
     const LocalSources sources = local_sources(workspace_);
     if (!settings_.dry_run) workspace_.commit_plan();
     const std::vector<size_t> missing = missing_on_both_sides(plan);
@@ -113,10 +115,11 @@ class Run {
       report("started again: ", counted(outcome.restarts, "lost or slow job"));
     for (const auto& [node, said] : outcome.failures) {
       const Job& job = plan.jobs[run.jobs[node]];
-      skipped_.insert(job.id());
-      report(workspace_.pipeline.entries[job.stage - 1].place, ": a job ",
-             outcome.stopped ? "failed:" : "is left out:");
-      for (const std::string& line : split(trim(said), '\n')) report("  ", printable(line));
+      const Strings lines = split(trim(said), '\n');
+      left_out_[job.id()] = printable(lines[0]);
+      report(describe_stage(workspace_.pipeline, job.stage), " failed on ",
+             describe_inputs(plan, job), ':');
+      for (const std::string& line : lines) report("  ", printable(line));
     }
     if (outcome.stopped) throw Error("the run has ended early; the next one keeps what was done");
     return outcome.failures.empty();
@@ -136,7 +139,7 @@ class Run {
     workspace_.stages.refresh();
     const Survey done = survey(plan, workspace_.stages, true);
     if (!done.missing.empty()) throw Error("stage files were deleted during the run; run again");
-    conclude(workspace_, plan, done);
+    conclude(workspace_, plan, done, left_out_);
     print_summary(plan, ran_, plan.jobs.size() - std::min(ran_, plan.jobs.size()), started_);
   }
 
@@ -148,7 +151,7 @@ class Run {
   Workspace workspace_;
   Package package_;
   Deployment deployment_;
-  std::set<Digest> skipped_;
+  LeftOut left_out_;
   size_t ran_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "cloud/lambda/runtime.h"
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "base/report.h"
@@ -13,6 +14,14 @@ std::string required(const std::string& variable) {
   std::string value = environment(variable);
   if (value.empty()) throw UsageError(variable, " is not set; only Lambda runs this command");
   return value;
+}
+
+// Scratch space outlives a process that Lambda has killed.
+void take_scratch_space() {
+  const std::string directory = join_path(temporary_directory(), "ripplemake-lambda");
+  std::filesystem::remove_all(directory);
+  make_directories(directory);
+  setenv("TMPDIR", directory.c_str(), 1);
 }
 
 void post(const std::string& url, std::string_view text) {
@@ -34,7 +43,8 @@ void serve_lambda() {
   try {
     handler.emplace(Location::parse(required("RP_PLACE")), required("AWS_LAMBDA_FUNCTION_NAME"),
                     required("LAMBDA_TASK_ROOT"));
-  } catch (const Error& error) {
+    take_scratch_space();
+  } catch (const std::exception& error) {
     post_error(api + "init/error", error);
     throw;
   }

@@ -44,7 +44,7 @@ void set_triggers(const Console& console, const Deployment& deployment,
   call.method = "PUT";
   call.text = text;
   call.headers["content-md5"] = base64(md5(text));
-  console.s3("PutBucketNotification", call);
+  when_allowed("Unable to validate", [&] { console.s3("PutBucketNotification", call); });
 }
 
 }  // namespace rp::cloud

@@ -1,10 +1,11 @@
-// A line of progress on standard error, if that is a terminal.
+// Counts what several threads have done, on a progress bar.
 #pragma once
 
 #include <chrono>
 #include <mutex>
 
 #include "cloud/aws/transfer.h"
+#include "make/watch/bar.h"
 
 namespace rp::cloud {
 
@@ -13,10 +14,6 @@ class Meter {
   using Describe = std::string (*)(uint64_t);
 
   Meter(std::string label, uint64_t total, Describe describe = describe_size);
-  Meter(const Meter&) = delete;
-  Meter& operator=(const Meter&) = delete;
-  // Erases the line.
-  ~Meter();
 
   // Any thread may call this.
   void advance(uint64_t amount);
@@ -27,7 +24,7 @@ class Meter {
   std::string label_;
   uint64_t total_;
   Describe describe_;
-  bool visible_;
+  Bar bar_;
   std::mutex mutex_;
   uint64_t done_ = 0;
   std::optional<std::chrono::steady_clock::time_point> drawn_;

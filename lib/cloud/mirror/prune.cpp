@@ -51,6 +51,16 @@ Strings prune(Index& index, const Listing& listing, const LocalSources& sources,
   return doomed;
 }
 
+Strings abandoned_runs(const Listing& listing) {
+  Strings keys;
+  for (const auto& [key, listed] : listing) {
+    if (!is_run_key(key)) continue;
+    if (listed.modified > time(nullptr) - kOrphanAge) return {};
+    keys.push_back(key);
+  }
+  return keys;
+}
+
 void remove_damaged(const Bucket& bucket, const Index& index, Listing& listing,
                     const MirrorSettings& settings) {
   const ScratchDirectory scratch;

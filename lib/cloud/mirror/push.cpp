@@ -103,8 +103,8 @@ Pushed push(const Bucket& bucket, const Workspace& workspace, const LocalSources
     changed = changed || index.jobs.size() != jobs_before;
     if (settings.verify) remove_damaged(bucket, index, listing, settings);
     const size_t missing = index.drop_missing(listing);
-    const Strings doomed =
-        settings.remove ? prune(index, listing, sources, workspace, settings) : Strings();
+    const Strings doomed = settings.remove ? prune(index, listing, sources, workspace, settings)
+                                           : abandoned_runs(listing);
     PushList list(index, sources, stages);
     pushed.sent = list.amount();
     pushed.deleted = doomed.size();
