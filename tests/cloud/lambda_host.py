@@ -126,8 +126,8 @@ class LambdaHost(Server):
     def notification_call(self, request: Request) -> Response:
         """MinIO knows no Lambda, so moto keeps the bucket's notification configuration."""
         response = relay(request, self.moto)
-        if request.method == "GET" and not response.body:  # S3 sends a document even then.
-            response.body = b"<NotificationConfiguration/>"
+        if request.method == "GET" and b"<Id>" not in response.body:
+            response.body = b"<NotificationConfiguration/>"  # moto does not send S3's empty one.
         bucket = request.path.split("/")[1]
         stored = self.clients["s3"].get_bucket_notification_configuration(Bucket=bucket)
         self.triggers = []

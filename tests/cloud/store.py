@@ -10,7 +10,8 @@ class Store:
         self.client.create_bucket(Bucket=name)
 
     def keys(self, prefix: str = "") -> list[str]:
-        pages = self.client.get_paginator("list_objects_v2").paginate(Bucket=self.name, Prefix=prefix)
+        lister = self.client.get_paginator("list_objects_v2")
+        pages = lister.paginate(Bucket=self.name, Prefix=prefix)
         return [item["Key"] for page in pages for item in page.get("Contents", [])]
 
     def get(self, key: str) -> bytes:

@@ -81,7 +81,7 @@ def test_a_given_role_is_used_and_kept(host: LambdaHost, store: Store) -> None:
     sync(home, "deploy")
     assert {f["Role"] for f in functions(host).values()} == {role["Role"]["Arn"]}
     name = functions(host)["top"]["FunctionName"]
-    host.clients["lambda"].update_function_configuration(FunctionName=name, Description="taken over")
+    host.clients["lambda"].update_function_configuration(FunctionName=name, Description="theirs")
     assert "deploy did not make it" in sync(home, "deploy", status=1).err
     sync(home, "undeploy")
     assert roles(host) == before and list(functions(host)) == ["top"]
@@ -96,7 +96,7 @@ def test_dry_run_shows_every_call(host: LambdaHost, store: Store, proxy: Proxy) 
     assert proxy.take("PUT", "POST", "DELETE") == [] and roles(host) == before and not host.roots
 
 
-def test_the_package_needs_nothing_of_this_system_but_a_shell(host: LambdaHost, store: Store) -> None:
+def test_the_package_brings_every_library(host: LambdaHost, store: Store) -> None:
     sync(applications("a", bucket=store.name), "deploy")
     (root,) = set(host.roots.values())
     programs = [path for path in root.glob("libexec/**/*") if path.is_file()]

@@ -24,6 +24,7 @@ from project import files_under
 # With this much patience nothing is started twice, so the events alone must finish the run.
 EVENTS_ONLY = ("--patience", "1000")
 HASTY = ("--patience", "1")
+LONG_LINE = '{"k":1,"x":"%s"}\n' % ("x" * 999)
 
 
 def commands(store: Store, *lines: str, inputs: int = 1, **more: object) -> Path:
@@ -110,7 +111,7 @@ def test_doubled_late_and_reordered_events_run_nothing_twice(
 
 
 def test_chunk_jobs_read_ranges(host: LambdaHost, store: Store, proxy: Proxy) -> None:
-    size = len(write("a/data/big.jsonl", ('{"k":1,"x":"%s"}\n' % ("x" * 999)) * 24_000).read_bytes())
+    size = write("a/data/big.jsonl", LONG_LINE * 24_000).stat().st_size
     entry: dict[str, Any] = {"file": "collate", "key": "k", "aggregate": ["count"]}
     home = project("a", [entry], chunk_size="6M", bucket=store.name, setup=True)
     sync(home, "run", *EVENTS_ONLY)
@@ -133,7 +134,7 @@ def test_a_failure_shows_its_stderr_from_the_log(host: LambdaHost, store: Store)
 
 
 def test_a_bad_record_in_a_chunk_is_placed(host: LambdaHost, store: Store) -> None:
-    lines = ['{"k":1,"x":"%s"}\n' % ("x" * 999)] * 5000
+    lines = [LONG_LINE] * 5000
     lines[4500] = "oops\n"
     data = write("a/data/big.jsonl", "".join(lines)).read_bytes()
     entry: dict[str, Any] = {"file": "top", "identifier": "k"}

@@ -73,5 +73,5 @@ def test_any_launcher() -> None:
     calls = Path("calls").read_text().splitlines()
     assert len(calls) == count and set(calls) == {"200 rp-collate", "200 rp-top"}
     assert jobs_run(make(home)) == 0
-    assert "status 7" in make(home, "FORCE=1", "LAUNCH=sh -c 'exit 7'", status=2).err
+    assert "Error 7" in make(home, "FORCE=1", "LAUNCH=sh -c 'exit 7'", status=2).err
     assert "JOBS=" in make(home, "slurm", status=2).err

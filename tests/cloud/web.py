@@ -39,8 +39,10 @@ def relay(request: Request, url: str) -> Response:
     connection.request(request.method, request.target, request.body, headers)
     answer = connection.getresponse()
     kept = {name.lower(): value for name, value in answer.getheaders()}
-    for name in ["transfer-encoding", "connection"] + ["content-length"] * (request.method != "HEAD"):
-        kept.pop(name, None)
+    kept.pop("transfer-encoding", None)
+    kept.pop("connection", None)
+    if request.method != "HEAD":
+        kept.pop("content-length", None)
     response = Response(answer.status, answer.read(), kept)
     connection.close()
     return response

@@ -107,9 +107,11 @@ class Worker {
     write_file(files.list, order_.list);
     const File nothing = File::open("/dev/null", O_RDONLY);
     const File said = File::scratch();
-    Process process({.command = order_.command,
-                     .environment = {cat("PATH=", place_.package_root, '/', kPackagedCommands, ':',
-                                         environment("PATH")),
+    const std::string commands = join_path(place_.package_root, kPackagedCommands);
+    Strings command = order_.command;
+    command[0] = join_path(commands, command[0]);
+    Process process({.command = command,
+                     .environment = {cat("PATH=", commands, ':', environment("PATH")),
                                      "TMPDIR=" + scratch_.path(), "AWS_ACCESS_KEY_ID",
                                      "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"},
                      .directory = here(""),
