@@ -36,6 +36,10 @@ void move_in_parts(const std::vector<uint64_t>& sizes, const TransferSettings& s
       tasks.push_back({file, states[file].parts_left++, range});
     }
   }
+  // Writers of one file wait for each other in the kernel, so threads take different files first.
+  std::ranges::stable_sort(tasks, {}, [&](const Task& task) {
+    return std::pair(task.file / settings.threads, task.index);
+  });
   for_each_parallel(tasks.size(), settings.threads, [&](size_t number) {
     const Task& task = tasks[number];
     State& state = states[task.file];
