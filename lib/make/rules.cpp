@@ -57,13 +57,15 @@ std::set<size_t> lone_jobs(const Plan& plan, const std::vector<size_t>& jobs) {
 }  // namespace
 
 std::string recipe_of(const Plan& plan, const Job& job, StageDirectory& stages, size_t threads) {
-  Strings words = stages.command_of(plan, job, threads);
+  // A launcher gives a job one core, however many this host has.
+  const std::string launcher = launch_prefix(job.task);
+  Strings words = stages.command_of(plan, job, launcher.empty() ? threads : 1);
   for (const Resource& resource : job.task.resources) {
     if (resource.stamps != Digest())
       words.push_back(cat("--guard=", resource.stamps.hex(), ':', resource.path));
   }
   std::ranges::transform(words, words.begin(), quoted_argument);
-  return launch_prefix(job.task) + join(words, " ");
+  return launcher + join(words, " ");
 }
 
 std::string rules_for(const Plan& plan, const std::vector<size_t>& jobs, StageDirectory& stages,
