@@ -34,11 +34,11 @@ def counting(name: str, **settings: object) -> Path:
     return project(name, entries, **settings)
 
 
-def example(source: str, name: str, **settings: object) -> Path:
+def example(source: str, name: str, file: str = "pipeline.json", **settings: object) -> Path:
     """A copy of an example, whose data lies where it did."""
     home = ROOT / "examples" / source
     shutil.copytree(home, name, ignore=shutil.ignore_patterns("stages", "out", "Makefile"))
-    pipeline = json.loads((home / "pipeline.json").read_text())
+    pipeline = json.loads((home / file).read_text())
     pipeline["data"] = str((home / pipeline.get("data", "data")).resolve())
     return project(name, pipeline.pop("pipeline"), **pipeline | settings)
 
@@ -48,17 +48,11 @@ def wide_finder(name: str, **settings: object) -> Path:
 
 
 def sorting(name: str, **settings: object) -> Path:
-    """Ripple's long form of a sort."""
-    entries: list[dict[str, Any]] = [
-        {"file": "split_file", "chunk_size": 8000},
-        {"file": "pivot_file", "identifier": "score", "num_bins": 3},
-        {"file": "combine_files", "format": "pivot"},
-        {"file": "split_file", "chunk_size": 8000, "ranges": True},
-        {"file": "sort", "identifier": "score"},
-        {"file": "combine_files", "sort": True, "identifier": "score"},
-    ]
-    events(Path(name), 2, 400)
-    return project(name, entries, **settings)
+    return example("sort", name, chunk_size=16_000, **settings)
+
+
+def long_sorting(name: str, **settings: object) -> Path:
+    return example("sort", name, "long-form.json", **settings)
 
 
 def applications(name: str, **settings: object) -> Path:
@@ -85,7 +79,7 @@ def applications(name: str, **settings: object) -> Path:
     return project(name, entries, functions=functions, **settings)
 
 
-EXAMPLES: list[Callable[..., Path]] = [wide_finder, sorting, applications]
+EXAMPLES: list[Callable[..., Path]] = [wide_finder, sorting, long_sorting, applications]
 
 
 def make(directory: Path, *words: object, status: int | None = 0) -> Ran:
