@@ -34,7 +34,7 @@ def counting(name: str, **settings: object) -> Path:
     return project(name, entries, **settings)
 
 
-def example(source: str, name: str, file: str = "pipeline.json", **settings: object) -> Path:
+def example(source: str, name: str, file: str, **settings: object) -> Path:
     """A copy of an example, whose data lies where it did."""
     home = ROOT / "examples" / source
     shutil.copytree(home, name, ignore=shutil.ignore_patterns("stages", "out", "Makefile"))
@@ -44,11 +44,11 @@ def example(source: str, name: str, file: str = "pipeline.json", **settings: obj
 
 
 def wide_finder(name: str, **settings: object) -> Path:
-    return example("widefinder", name, chunk_size=200_000, **settings)
+    return example("widefinder", name, "pipeline.json", chunk_size=200_000, **settings)
 
 
 def sorting(name: str, **settings: object) -> Path:
-    return example("sort", name, chunk_size=16_000, **settings)
+    return example("sort", name, "pipeline.json", chunk_size=16_000, **settings)
 
 
 def long_sorting(name: str, **settings: object) -> Path:
