@@ -21,7 +21,7 @@ Head head_of(const Piece& piece, const Options& reading) {
   TextFile file(piece, settings);
   Buffer rows;
   file.read(file.body_offset(), kToEnd)->fill(rows, 1);
-  return {column_names(file), rows.size() > 0};
+  return {column_names(file), !rows.empty()};
 }
 
 // Outputs of one line each, such as counts, are tables only under the header of their input.

@@ -18,8 +18,29 @@ uint64_t chunk_size_of(const Stream& stream) {
   return stream.chunk_size > 0 ? stream.chunk_size : kDefaultChunkSize;
 }
 
+// Every chunk of a collation sorts and stores its groups again, so its chunks are larger.
+uint64_t cut_size_of(const Entry& entry, const Stream& stream) {
+  const uint64_t factor = entry.kind == &kCollate && stream.chunk_size == 0 ? 2 : 1;
+  return factor * chunk_size_of(stream);
+}
+
 bool can_share_a_job(const Stream& stream, const Slice& a, const Slice& b) {
   return a.bin == b.bin && a.binding == b.binding && &stream.format_of(a) == &stream.format_of(b);
+}
+
+// Whether the records of two slices of one format read back the same from one file.
+bool keep_their_fields(Catalog& catalog, const Stream& stream, const Slice& a, const Slice& b) {
+  if (stream.reading.has("parse") || !is_table(stream.format_of(a))) return true;
+  if (a.input == nullptr || b.input == nullptr) return false;  // Their columns are not known yet.
+  const Options reading = format_part(stream.reading);
+  return catalog.cuts(*a.input, reading, {.parts = 1}).columns ==
+         catalog.cuts(*b.input, reading, {.parts = 1}).columns;
+}
+
+bool needs_cutting(const Slice& slice, const CutRule& rule) {
+  const bool large = slice.weight > rule.chunk_size + rule.chunk_size / 4;
+  const bool unfinished = rule.live && slice.input != nullptr && slice.input->open_line;
+  return large || unfinished;
 }
 
 void add_packs(Slices slices, uint64_t size, std::vector<Unit>& units) {
@@ -144,25 +165,16 @@ std::vector<Unit> Planner::units(const Entry& entry, Stream& stream, bool rewrit
     return units;
   }
 
-  // Every chunk of a collation sorts and stores its groups again, so its chunks are larger.
-  const uint64_t factor = entry.kind == &kCollate && stream.chunk_size == 0 ? 2 : 1;
-  const CutRule rule{factor * chunk_size_of(stream), 0, pipeline().settings.has("live")};
-  const auto columns_of = [&](const Slice& slice) {
-    if (!rewritten || stream.reading.has("parse") || !is_table(stream.format_of(slice)))
-      return Digest();
-    if (slice.input == nullptr) return slice.fingerprint();  // They are not known yet.
-    return request_.catalog.cuts(*slice.input, format_part(stream.reading), {.parts = 1}).columns;
+  const CutRule rule{cut_size_of(entry, stream), 0, pipeline().settings.has("live")};
+  const auto fit = [&](const Slice& a, const Slice& b) {
+    return can_share_a_job(stream, a, b) &&
+           (!rewritten || keep_their_fields(request_.catalog, stream, a, b));
   };
   Slices waiting;
   const auto pack = [&] { add_packs(std::exchange(waiting, {}), chunk_size_of(stream), units); };
   for (const Slice& slice : stream.slices) {
-    const bool large = slice.weight > rule.chunk_size + rule.chunk_size / 4;
-    const bool unfinished = rule.live && slice.input != nullptr && slice.input->open_line;
-    const Slices chunks = large || unfinished ? cut(slice, stream, rule, false) : Slices();
-    if (!waiting.empty() && (!can_share_a_job(stream, waiting.back(), slice) ||
-                             columns_of(waiting.back()) != columns_of(slice))) {
-      pack();
-    }
+    const Slices chunks = needs_cutting(slice, rule) ? cut(slice, stream, rule, false) : Slices();
+    if (!waiting.empty() && !fit(waiting.back(), slice)) pack();
     // Packing stage files would make one file's next step wait for its neighbours.
     if (chunks.size() > 1 || stands_alone(slice, stream) || (slice.input == nullptr && !reduces)) {
       pack();

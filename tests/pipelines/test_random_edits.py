@@ -98,12 +98,13 @@ class Meddler:
             [{"file": "top", "identifier": "k", "number": 9}],
             [{"file": "sort", "identifier": "k"}],
         ]
-        entries = [{**choice(firsts), choice(["keep", "compress"]): choice([True, False, False])}
-                   for _ in range(2)]
+        entries: list[Entry] = [
+            {**choice(firsts), choice(["keep", "compress"]): choice([True, False, False])}
+            for _ in range(2)]
         branch = {**COUNT, "from": self.dice.randrange(3), "result": "out/branch.csv"}
         last = choice(lasts)
         if "_file" in str([entries[1], last]):  # It is refused after a combine.
-            entries = [ODD if entry["file"] == "combine" else entry for entry in entries]
+            entries = [ODD if "combine" in str(entry) else entry for entry in entries]
         self.project.define([*entries, branch, {"file": "parse", "from": 2}, *last],
                             format="jsonl", live=self.live, chunk_size=choice([250, "40K", "64M"]))
 
