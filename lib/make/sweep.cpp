@@ -108,8 +108,12 @@ void sweep(Workspace& workspace, const Plan& plan) {
   for (auto result = results.begin(); result != results.end();) {
     const bool stale = !current.contains(result->first);
     Published& former = result->second;
-    if (stale && mirrors.contains(former.directory) && !stamp_of(former.source))
+    // Its input is gone, or is excluded or skipped now. The results of other data stay.
+    if (stale && mirrors.contains(former.directory) &&
+        (!stamp_of(former.source) || workspace.is_among_data(former.source)) &&
+        !std::ranges::binary_search(workspace.inputs(), former.file.path, {}, &Input::path)) {
       remove_if_unedited(former.file);
+    }
     result = stale && !stamp_of(result->first) ? results.erase(result) : std::next(result);
   }
   workspace.save_view();

@@ -6,7 +6,7 @@
 namespace rp {
 namespace {
 
-constexpr std::string_view kMagic = "ripplemake view 2\n";
+constexpr std::string_view kMagic = "ripplemake view 1\n";
 
 }  // namespace
 

@@ -15,7 +15,7 @@
 namespace rp {
 namespace {
 
-constexpr std::string_view kMagic = "ripplemake catalog 2\n";
+constexpr std::string_view kMagic = "ripplemake catalog 1\n";
 constexpr int64_t kSecond = 1'000'000'000;
 
 // A write in the same tick of the file system's clock would leave the stamp as it is.

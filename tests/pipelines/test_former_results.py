@@ -68,3 +68,14 @@ def test_a_result_overwrites_no_file_among_the_data(settings: Entry) -> None:
         write("data/a.jsonl", text)
         project.make()
         assert other.read_text() == text
+
+
+def test_an_input_that_now_fails_keeps_no_stale_result() -> None:
+    project = Project([{"file": "application", "command": "grep good", "bad": "skip"}],
+                      per_input=True)
+    project.write("data/a.txt", "good\n")
+    project.write("data/b.txt", "good\n")
+    project.make()
+    project.write("data/b.txt", "bad\n")
+    project.make()
+    assert project.results() == {"a.txt": b"good\n"}

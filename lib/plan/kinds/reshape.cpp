@@ -63,7 +63,6 @@ const EntryKind kXform = {
 
 const EntryKind kJoin = {
     .name = "join",
-    .version = 2,
     .parameters = join_parameters(),
     .check = [](const Entry& entry) { check_join(entry.parameters); },
     .plan = plan_join,
