@@ -7,7 +7,7 @@ $(BUILD)/bin/rp-s3sync $(BUILD)/bin/rp-lambda $(CLOUD_TESTS): RP_LIBS += \
 cloud_PACKAGES := iproute2:ip curl:curl openssl:openssl python3-botocore:py/botocore \
   slurmctld:slurmctld slurmd:slurmd slurm-client:srun munge:munged
 # Debian has no MinIO and no moto, so these come from conda-forge.
-CLOUD_SERVERS := minio-server:minio moto:moto_server flask:flask flask-cors:flask
+CLOUD_SERVERS := minio-server:minio moto:moto_server flask:moto_server flask-cors:moto_server
 
 $(call objects,tests/cloud/unit.cpp): | test-packages
 $(CLOUD_TESTS): $(call objects,tests/cloud/unit.cpp) $(LIBRARY)

@@ -2,7 +2,7 @@
 
 lint_PACKAGES := clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck \
   flake8:py/flake8 mypy:py/mypy
-sources = $(shell find $(wildcard lib tools tests examples mk .ci) -type f \( $1 \) -not -path '*/stages/*')
+sources = $(shell find $(wildcard lib tools tests examples mk .ci) -type f \( $1 \) -not -path '*/stages/*' -not -path '*/data/*' -not -path '*/out/*')
 CXX_FILES = $(call sources,-name '*.cpp' -o -name '*.h')
 with_interpreter = $(shell grep -lE '^\#!.*[/ ]($1)$$' $(call sources,-size -100k))
 TIDIED := $(patsubst %,$(BUILD)/tidy/%.ok,$(call sources,-name '*.cpp'))

@@ -22,7 +22,7 @@ std::string plain_text(const Json& value) {
 
 // The text of a single value, if it fits the type. Else throws what was expected.
 std::string scalar(ParameterType type, const Json& value) {
-  const std::string text = value.is_string() || value.is_number() ? plain_text(value) : "";
+  std::string text = value.is_string() || value.is_number() ? plain_text(value) : "";
   if (type == ParameterType::kCount && !parse_count(text)) throw UsageError("a whole number");
   if (type == ParameterType::kSeconds && !(value.is_number() && value > 0)) {
     throw UsageError("a number of seconds above 0");

@@ -38,7 +38,7 @@ class Loader {
   Pipeline load() {
     const Json& root = file_.root();
     if (top_.has("functions")) {
-      Level(file_, root["functions"], "functions");
+      const Level checked(file_, root["functions"], "functions");
       for (const auto& [name, unused] : root["functions"].items()) function_names_.push_back(name);
     }
     if (!top_.has("pipeline") || !root["pipeline"].is_array() || root["pipeline"].empty()) {
