@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,3 +56,8 @@ def write(name: str | Path, content: bytes | str) -> Path:
 
 def jsonl(records: Iterable[Any]) -> str:
     return "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
+
+
+def scripts_of(page: str) -> list[str]:
+    """The `sh` blocks of a page of the manual."""
+    return re.findall(r"^```sh\n(.*?)^```", (ROOT / f"docs/{page}.md").read_text(), re.M | re.S)

@@ -7,7 +7,7 @@ import pytest
 
 from cloud import projects, slurm
 from cloud.projects import counting, events, jobs_run, local_result, make, project
-from harness import run, write
+from harness import run, scripts_of, shell, write
 from project import files_under
 
 
@@ -75,3 +75,16 @@ def test_any_launcher() -> None:
     assert jobs_run(make(home)) == 0
     assert "Error 7" in make(home, "FORCE=1", "LAUNCH=sh -c 'exit 7'", status=2).err
     assert "JOBS=" in make(home, "slurm", status=2).err
+
+
+def test_the_manual(cluster: None) -> None:
+    """Its commands, cut down to this cluster's one partition, four cores and memory."""
+    home = application("wc -l", 2)
+    expected = local_result(home)
+    for script in scripts_of("slurm"):
+        for large, small in [("=64", "=4"), ("-j64", "-j4"), ("JOBS=8", "JOBS=4"), ("=2G", "=1G"),
+                             ("=short", "=all"), ("sbatch", "sbatch --wait")]:
+            script = script.replace(large, small)
+        for line in script.splitlines():
+            shell(f"cd {home}; make clean; {line}")
+            assert files_under(home / "out") == expected, line
