@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "base/utf8.h"
+#include "io/scratch.h"
 #include "io/signals.h"
 #include "io/spool.h"
 #include "io/supervise.h"
@@ -16,30 +17,6 @@
 
 namespace rp {
 namespace {
-
-class ScratchDirectory {
- public:
-  explicit ScratchDirectory(const std::string& wanted) : path_(wanted) {
-    if (wanted.empty()) {
-      path_ = temporary_directory() + "/ripplemake-XXXXXX";
-      if (mkdtemp(path_.data()) == nullptr) throw_errno(temporary_directory());
-    } else if (mkdir(path_.c_str(), 0700) != 0) {
-      std::filesystem::remove_all(path_);
-      make_directories(path_);
-    }
-    path_ = std::filesystem::absolute(path_);
-  }
-  ScratchDirectory(const ScratchDirectory&) = delete;
-  ScratchDirectory& operator=(const ScratchDirectory&) = delete;
-  ~ScratchDirectory() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 std::optional<double> timeout_of(const Options& options) {
   const auto given = options.find("timeout");

@@ -6,7 +6,7 @@
 #include "cloud/lambda/functions.h"
 #include "cloud/lambda/role.h"
 #include "cloud/lambda/triggers.h"
-#include "cloud/mirror/scratch.h"
+#include "io/scratch.h"
 
 namespace rp::cloud {
 namespace {

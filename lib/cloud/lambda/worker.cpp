@@ -10,8 +10,8 @@
 #include "cloud/aws/parts.h"
 #include "cloud/lambda/package.h"
 #include "cloud/mirror/index.h"
-#include "cloud/mirror/scratch.h"
 #include "io/process.h"
+#include "io/scratch.h"
 
 namespace rp::cloud {
 namespace {

@@ -4,7 +4,7 @@
 #include "base/report.h"
 #include "base/utf8.h"
 #include "cloud/mirror/meter.h"
-#include "cloud/mirror/scratch.h"
+#include "io/scratch.h"
 
 namespace rp::cloud {
 namespace {
