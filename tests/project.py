@@ -48,6 +48,13 @@ class Project:
         self.define(entries, **settings)
         run("rp-gen", self.root / "pipeline.json")
 
+    @classmethod
+    def at(cls, root: Path) -> "Project":
+        """One that has its pipeline and Makefile already."""
+        project = cls.__new__(cls)
+        project.root = root.absolute()
+        return project
+
     def define(self, entries: list[Entry], **settings: Any) -> None:
         """Writes pipeline.json anew."""
         self.write("pipeline.json", json.dumps({**settings, "pipeline": entries}, indent=2))
