@@ -1,6 +1,7 @@
 """DuckDB, as a peer and as the reader that sums up large answers."""
 
 import shlex
+from pathlib import Path
 
 from bench import shell
 from bench.model import Answer, Contender, Input
@@ -49,11 +50,28 @@ def peer(query: str, destination: str, answer: Answer, *inputs: Input,
     return Contender("DuckDB", inputs, command, answer, setup="mkdir out")
 
 
+def checksum(files: str) -> Answer:
+    script = f"set -- {files}; if [ $# = 1 ]; then cksum < $1; else cat $* | cksum; fi"
+    return lambda directory: shell.run(shell.bash(script), directory)
+
+
 def digest(table: str, order: str = "") -> Answer:
     """Sums up a table's rows in any order, and the values of `order` in the order they come."""
-    place = f"hash(row_number() OVER (), {order})" if order else "0"
-    return evaluate(f"SELECT count(*), sum(content), sum(place) FROM (SELECT hash(t) AS content, "
-                    f"{place} AS place FROM {table} AS t) HAVING count(*) > 0")
+    place = "hash(rowid, place)" if order else "0"
+    summary = evaluate(
+        f"CREATE TEMP TABLE h AS SELECT hash(r) AS content, hash({order or 0}) AS place "
+        f"FROM {table} AS r; "
+        f"SELECT count(*), sum(content), sum({place}) FROM h HAVING count(*) > 0")
+    known: dict[object, object] = {}
+
+    def answer(directory: Path) -> object:
+        """Equal bytes are read as a table only once."""
+        key = checksum("out/*")(directory)
+        if key not in known:
+            known[key] = summary(directory)
+        return known[key]
+
+    return answer
 
 
 def evaluate(query: str) -> Answer:

@@ -14,7 +14,8 @@ Outcome = tuple[Result, Result] | Failure
 class Lane:
     """A contender's scratch directory, and what its runs have shown."""
 
-    def __init__(self, contender: Contender, directory: Path) -> None:
+    def __init__(self, contender: Contender, directory: Path, warm_up: bool) -> None:
+        self._warm_up = warm_up
         self._contender = contender
         self._directory = directory
         self._runs: list[tuple[float, float]] = []
@@ -42,6 +43,10 @@ class Lane:
             shell.run(shell.bash(contender.setup), directory)
         if contender.change is not None:
             shell.run(shell.bash(contender.change), directory, ROUND=str(len(self._runs) + 1))
+        if not self._warm_up:
+            for source in contender.inputs:
+                shell.run(shell.bash(f"find {source.directory} -type f | xargs cat > /dev/null"),
+                          directory)
         self._runs.append(shell.timed(contender.command, directory))
 
     def answer(self) -> object:
@@ -51,7 +56,7 @@ class Lane:
 
     def result(self) -> Result:
         answer = self.answer()
-        seconds, megabytes = zip(*self._runs[1:])  # The first run is the warm-up.
+        seconds, megabytes = zip(*self._runs[self._warm_up:])
         return Result(statistics.median(seconds), max(megabytes), answer)
 
 
@@ -68,17 +73,22 @@ def judge(row: Row, lanes: dict[Contender, Lane]) -> Outcome:
         return failure
 
 
-def run_job(rows: list[Row], cache: Cache, work: Path, runs: int) -> list[Outcome]:
-    """Gives each row's outcome. A contender that is in several rows is measured once."""
+def run_job(rows: list[Row], cache: Cache, work: Path, runs: int,
+            warm_up: bool = True) -> list[Outcome]:
+    """Gives each row's outcome. A contender that is in several rows is measured once.
+
+    Without a run to warm up, the inputs are read before each run.
+    """
     # Ours go first: where one changes the input, the others then read the same.
     timed = list(dict.fromkeys([row.ours for row in rows] + [row.peer for row in rows]))
     witnesses = [side.witness for side in timed if side.witness]
-    lanes = {side: Lane(side, work / str(n)) for n, side in enumerate(timed + witnesses)}
+    lanes = {side: Lane(side, work / str(n), warm_up)
+             for n, side in enumerate(timed + witnesses)}
     shutil.rmtree(work, ignore_errors=True)
     try:
         cache.provide({source for side in lanes for source in side.inputs})
         with rows[0].server(work / "server"):
-            for remaining in range(runs, -1, -1):
+            for remaining in reversed(range(runs + warm_up)):
                 for side in timed:
                     lanes[side].run(last=remaining == 0)
             for side in set(witnesses) - set(timed):

@@ -55,17 +55,18 @@ class Cache:
         elif source.scales == "size":
             records = max(files, round(records * self.scale))
         names = [f"{number:05}.{source.extension}" for number in range(1, files + 1)]
-        arguments = [source.kind, "1", str(records), *names]
+        arguments = [source.kind, "1", str(records)]
         target = self.directory / source.name
         stamp = target.with_suffix(".made")
 
         def state() -> str:
-            recipe = self.make_data.read_bytes() + repr((arguments, sizes(target))).encode()
-            return hashlib.sha256(recipe).hexdigest()
+            recipe = repr((source, arguments, sizes(target))).encode()
+            return hashlib.sha256(self.make_data.read_bytes() + recipe).hexdigest()
 
         if stamp.exists() and stamp.read_text() == state():
             return
         shutil.rmtree(target, ignore_errors=True)
         target.mkdir(parents=True)
-        shell.run([str(self.make_data), *arguments], target)
+        shell.run([str(self.make_data), *arguments, *names], target)
+        shell.run(shell.bash(source.finish), target)
         stamp.write_text(state())

@@ -24,6 +24,9 @@ class Input:
     files: int = 1
     # What SCALE changes: "size" of each file, "count" of files, or "nothing".
     scales: str = "size"
+    # Runs in the directory once the files are made, and what it adds to their names.
+    finish: str = ":"
+    suffix: str = ""
 
     @property
     def directory(self) -> str:
@@ -32,7 +35,7 @@ class Input:
 
     @property
     def glob(self) -> str:
-        return f"{self.directory}/*.{self.extension}"
+        return f"{self.directory}/*.{self.extension}{self.suffix}"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import time
 from pathlib import Path
 
 from bench.model import Failure
@@ -26,7 +25,8 @@ def timed(command: str, directory: Path) -> tuple[float, float]:
     """Gives the wall seconds, and the peak resident MB of the largest process."""
     # A direct child's peak would start from Python's own size, so GNU time stands between.
     peak = directory / "peak-kilobytes"
+    clocked = f"start=$EPOCHREALTIME\n{command}\necho $start $EPOCHREALTIME > clock"
     os.sync()
-    start = time.perf_counter()
-    run(["/usr/bin/time", "-f", "%M", "-o", str(peak), *bash(command)], directory)
-    return time.perf_counter() - start, int(peak.read_text()) / 1024
+    run(["/usr/bin/time", "-f", "%M", "-o", str(peak), *bash(clocked)], directory)
+    start, end = map(float, (directory / "clock").read_text().split())
+    return end - start, int(peak.read_text()) / 1024

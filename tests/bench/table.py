@@ -35,8 +35,8 @@ def line(cells: list[str]) -> str:
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 
-def header() -> str:
-    return line(COLUMNS) + "\n" + line(["---"] * len(COLUMNS))
+def header(columns: list[str]) -> str:
+    return line(columns) + "\n" + line(["---"] * len(columns))
 
 
 def entry(row: Row, outcome: Outcome) -> str:
