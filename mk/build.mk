@@ -7,7 +7,14 @@ WARNINGS := -Wall -Wextra -Wshadow=local -Wno-missing-field-initializers $(if $(
 RP_CPPFLAGS := -std=c++20 -Ilib -I$(BUILD)/include -DRP_VERSION='"$(VERSION)"'
 RP_CXXFLAGS := $(WARNINGS) -pthread -ffunction-sections -fdata-sections
 RP_LDFLAGS := -pthread -Wl,--gc-sections,--as-needed
-RP_LIBS := -lsimdjson -lpcre2-8 -lxxhash -lzstd -lisal -lgmp -lnettle
+# Loading shared libraries would double the time of a small job. STATIC= links them all the same.
+STATIC ?= $(if $(findstring -fsanitize,$(CXXFLAGS)),,yes)
+ARCHIVED := -lpcre2-8 -lzstd -lgmp -lnettle
+AS_ARCHIVES := -static-libstdc++ -static-libgcc -Wl,-Bstatic $(ARCHIVED) -Wl,-Bdynamic
+# Packages learn from the cloud commands that simdjson is needed; the filters load it on first use.
+AS_SHARED := $(ARCHIVED) -Wl,--no-as-needed -lsimdjson -Wl,--as-needed
+RP_LIBS = $(if $(STATIC),$(AS_ARCHIVES),$(AS_SHARED)) -lxxhash -lisal
+$(BUILD)/bin/rp-s3sync $(BUILD)/bin/rp-lambda $(BUILD)/tests/cloud: STATIC :=
 
 LIB_SOURCES := $(wildcard lib/*/*.cpp lib/*/*/*.cpp)
 LIBRARY := $(BUILD)/libripplemake.a
@@ -33,6 +40,10 @@ $(COMMANDS): $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(LIBRARY)
 $(BUILD)/include/%.inc: mk/%
 	@mkdir -p $(@D)
 	@{ printf 'R"embedded('; cat $<; printf ')embedded"\n'; } > $@
+$(BUILD)/include/simdjson_name.inc: | build-packages
+	@mkdir -p $(@D)
+	@objdump -p "$$($(CXX) -print-file-name=libsimdjson.so)" | sed -n 's/ *SONAME *\(.*\)/"\1"/p' | grep . > $@
+$(call objects,lib/base/simdjson_loader.cpp): $(BUILD)/include/simdjson_name.inc
 $(call objects,lib/make/makefile.cpp): $(BUILD)/include/pipeline.mk.inc
 $(call objects,lib/make/watch/report.cpp): $(BUILD)/include/report.html.inc
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/size.h"
 #include "base/text.h"
 
 namespace rp {
@@ -12,14 +13,29 @@ namespace {
 
 bool is_control(char c) { return static_cast<uint8_t>(c) < 0x20; }
 
+// The size of the character that `text` starts with, or 0 if that is not UTF-8.
+size_t character_size(std::string_view text) {
+  const size_t size = std::countl_one(static_cast<uint8_t>(text[0]));
+  if (size == 0) return 1;
+  if (size == 1 || size > 4 || size > text.size()) return 0;
+  uint32_t code = text[0] & (0x7f >> size);
+  for (const char byte : text.substr(1, size - 1)) {
+    if (starts_character(byte)) return 0;
+    code = code << 6 | (byte & 0x3f);
+  }
+  constexpr uint32_t kLowest[] = {0x80, 0x800, 0x10000};
+  const bool surrogate = code >> 11 == 0x1b;
+  return code >= kLowest[size - 2] && code <= 0x10ffff && !surrogate ? size : 0;
+}
+
 std::string spell_out(std::string_view text, bool controls) {
   std::string out;
   while (!text.empty()) {
-    const size_t size = std::max(1, std::countl_one(static_cast<uint8_t>(text[0])));
+    const size_t size = character_size(text);
     const std::string_view character = text.substr(0, size);
-    const bool valid = size == 1 ? starts_character(text[0]) : is_utf8(character);
+
     const bool control = is_control(text[0]) || (character >= "\x7f" && character < "\u00a0");
-    const bool keep = valid && !(controls && control);
+    const bool keep = size > 0 && !(controls && control);
     out += keep ? std::string(character) : "\\x" + to_hex(text.substr(0, 1));
     text.remove_prefix(keep ? size : 1);
   }
@@ -56,7 +72,18 @@ void append_escaped(Buffer& out, char c) {
 
 }  // namespace
 
-bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text.data(), text.size()); }
+bool is_utf8(std::string_view text) {
+  constexpr size_t kWorthLoading = 16 * kKiB;  // See simdjson_loader.cpp.
+  if (text.size() >= kWorthLoading)
+    return simdjson::get_active_implementation()->validate_utf8(text.data(), text.size());
+  while (!text.empty()) {
+    const bool ascii = text.size() >= 8 && (load<uint64_t>(text.data()) & 0x8080808080808080) == 0;
+    const size_t size = ascii ? 8 : character_size(text);
+    if (size == 0) return false;
+    text.remove_prefix(size);
+  }
+  return true;
+}
 
 std::string repair_utf8(std::string_view text) {
   return is_utf8(text) ? std::string(text) : spell_out(text, false);

@@ -113,16 +113,15 @@ Runs gather(Reader& reader, const Grouping& grouping, std::deque<GroupTable>& ta
   const Settings& settings = reader.settings();
   while (tables.size() < settings.threads) tables.emplace_back(grouping);
   Spill spill(settings.memory);
-  reader.scan([&](size_t thread, Sieve& sieve, Buffer& /*out*/) {
+  const size_t threads = reader.scan([&](size_t thread, Sieve& sieve, Buffer& /*out*/) {
     GroupTable& table = tables[thread];
     table.add(sieve);
     if (table.memory() <= settings.memory / tables.size()) return;
     spill.add(*table.sorted());
     table.clear();
   });
-  Runs runs(tables.size());
-  for_each_parallel(tables.size(), settings.threads,
-                    [&](size_t i) { runs[i] = tables[i].sorted(); });
+  Runs runs(threads);
+  run_threads(threads, [&](size_t i) { runs[i] = tables[i].sorted(); });
   for (RunPtr& run : spill.take()) runs.push_back(std::move(run));
   return runs;
 }

@@ -165,9 +165,9 @@ Sorter::~Sorter() = default;
 RunPtr Sorter::sort(const Writer& writer) {
   piles_.resize(reader_.settings().threads);
   for (auto& pile : piles_) pile = std::make_unique<Pile>(*this, writer);
-  reader_.scan([&](size_t thread, Sieve& sieve, Buffer& /*out*/) { piles_[thread]->add(sieve); });
-  Runs runs(piles_.size());
-  for_each_parallel(runs.size(), runs.size(), [&](size_t i) { runs[i] = piles_[i]->sorted(); });
+  Runs runs(reader_.scan(
+      [&](size_t thread, Sieve& sieve, Buffer& /*out*/) { piles_[thread]->add(sieve); }));
+  run_threads(runs.size(), [&](size_t i) { runs[i] = piles_[i]->sorted(); });
   for (RunPtr& run : spill_.take()) runs.push_back(std::move(run));
   RunPtr all = runs.size() == 1 ? std::move(runs[0]) : std::make_unique<MergedRun>(std::move(runs));
   if (!ranking_.limit) return all;

@@ -3,7 +3,6 @@
 #include <simdjson.h>
 
 #include <algorithm>
-
 #include <bit>
 
 #include "base/error.h"
@@ -24,7 +23,7 @@ simdjson::simdjson_result<simdjson::dom::element> parse(std::string_view text) {
 }
 
 const char* skip_value(const char* at, const char* end) {
-  for (int depth = 0; at != end;) {
+  for (int depth = 0; at < end;) {
     if (depth == 0 && (*at == ',' || *at == '}' || *at == ']')) break;
     if (*at == '{' || *at == '[') ++depth;
     if (*at == '}' || *at == ']') --depth;
@@ -92,7 +91,7 @@ const char* skip_json_string(const char* at, const char* end) {
 
 Value json_value(std::string_view text, Arena& arena) {
   text = trim(text);
-  switch (text[0]) {
+  switch (text.empty() ? '\0' : text[0]) {
     case '{':
       return Value::with_text(Kind::kObject, text);
     case '[':
@@ -108,7 +107,7 @@ Value json_value(std::string_view text, Arena& arena) {
       return Value::null();
     default:
       if (const Value number = typed_cell(text); number.is_number()) return number;
-      throw Error("the number ", text, " is out of range");
+      throw Error("the number '", text, "' is malformed or out of range");
   }
 }
 
@@ -119,8 +118,10 @@ void json_members(const Value& container, Arena& arena, std::vector<Member>& mem
     if (container.kind == Kind::kObject) {
       const char* key = std::find(at, inside.end(), '"');
       at = skip_json_string(key, inside.end());
+      const char* colon = std::find(at, inside.end(), ':');
+      if (colon == inside.end()) throw Error("a name has no value");
       name = json_value({key, at}, arena).text();
-      at = std::find(at, inside.end(), ':') + 1;
+      at = colon + 1;
     }
     const char* value = at;
     at = skip_value(at, inside.end());

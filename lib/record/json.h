@@ -24,7 +24,8 @@ const char* skip_json_string(const char* at, const char* end);
 // The value of checked JSON.
 Value json_value(std::string_view text, Arena& arena);
 
-// Appends the members of an object, or the elements of an array (with empty names).
+// Appends the members of an object, or the elements of an array (with empty names). Of text that
+// was not checked it makes what it can, or throws Error.
 void json_members(const Value& container, Arena& arena, std::vector<Member>& members);
 
 // Appends the members as one JSON object. Missing ones are left out.

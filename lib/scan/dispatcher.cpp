@@ -13,10 +13,12 @@ uint64_t weight_of(const Outcome& outcome, const Buffer& output) {
 
 }  // namespace
 
-void Dispatcher::work(Sieve& sieve, const Process& process) {
+void Dispatcher::work(Sieve& sieve, const Process& process, uint64_t most_blocks) {
   std::unique_lock lock(mutex_);
   try {
-    while (const auto piece = claim(lock)) {
+    for (uint64_t blocks = 0; blocks < most_blocks; ++blocks) {
+      const auto piece = claim(lock);
+      if (!piece) return;
       handle(*piece, lock, sieve, process);
       deliver_ready(lock);
     }

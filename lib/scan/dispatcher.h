@@ -21,9 +21,11 @@ class Dispatcher {
   Dispatcher(const Pieces& pieces, Open open, Deliver deliver)
       : pieces_(pieces), open_(std::move(open)), deliver_(std::move(deliver)) {}
 
-  // Each thread calls this. It returns when no block is left, and throws on the thread that
-  // delivers the first failure.
-  void work(Sieve& sieve, const Process& process);
+  // Each thread calls this. It returns when no block is left or it has had `most_blocks`, and
+  // throws on the thread that delivers the first failure.
+  void work(Sieve& sieve, const Process& process, uint64_t most_blocks = UINT64_MAX);
+  // Whether every block has been delivered. Only for when no thread is at work.
+  bool finished() const { return due_.first == pieces_.size(); }
 
  private:
   using Ticket = std::pair<size_t, uint64_t>;  // A piece, and the number of a block in it.

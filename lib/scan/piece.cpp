@@ -1,9 +1,10 @@
 #include "scan/piece.h"
 
-#include <simdjson.h>
+#include <algorithm>
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "record/json.h"
 
 namespace rp {
 namespace {
@@ -22,30 +23,56 @@ void append_name(Buffer& out, std::string_view key, std::string_view name) {
   if (!is_utf8(name)) out.append(cat(",\"", key, "_hex\":\"", to_hex(name), '"'));
 }
 
-Piece parse_piece(simdjson::dom::object object) {
-  Piece piece;
-  const auto made = [](auto& optional) -> auto& {
-    return optional ? *optional : optional.emplace();
-  };
-  for (const auto [key, value] : object) {
-    if (key == "file") piece.path = std::string_view(value);
-    if (key == "file_hex") piece.path = from_hex(value).value_or("");
-    if (key == "name") piece.name = std::string_view(value);
-    if (key == "name_hex") piece.name = from_hex(value).value_or("");
-    if (key == "offset") made(piece.range).offset = value;
-    if (key == "length") made(piece.range).length = value;
-    if (key == "part") piece.part = Part::parse(value);
-    if (key == "hollow") piece.hollow = value;
-    if (key == "size") made(piece.expected).size = value;
-    if (key != "segments") continue;
-    for (const auto [index, digest] : value.get_object()) {
+uint64_t count_in(const Value& value) {
+  const auto count = value.is_number() ? parse_count(value.text()) : std::nullopt;
+  if (!count) throw Error("a count is expected");
+  return *count;
+}
+
+const std::vector<Member>& members_of(const Value& value, Arena& arena, std::vector<Member>& to) {
+  if (value.kind != Kind::kObject || !value.text().ends_with('}')) throw Error("it is cut short");
+  to.clear();
+  json_members(value, arena, to);
+  return to;
+}
+
+class PieceParser {
+ public:
+  Piece parse(std::string_view line) {
+    arena_.clear();
+    Piece piece;
+    for (const auto& [key, value] : members_of(json_value(line, arena_), arena_, members_))
+      take(key, value, piece);
+    if (piece.path.empty()) throw Error("it names no file");
+    if (piece.name.empty()) piece.name = piece.path;
+    return piece;
+  }
+
+ private:
+  void take(std::string_view key, const Value& value, Piece& piece) {
+    const auto made = [](auto& optional) -> auto& {
+      return optional ? *optional : optional.emplace();
+    };
+    if (key == "file") piece.path = value.text();
+    if (key == "file_hex") piece.path = from_hex(value.text()).value_or("");
+    if (key == "name") piece.name = value.text();
+    if (key == "name_hex") piece.name = from_hex(value.text()).value_or("");
+    if (key == "offset") made(piece.range).offset = count_in(value);
+    if (key == "length") made(piece.range).length = count_in(value);
+    if (key == "part") piece.part = Part::parse(value.text());
+    if (key == "hollow") piece.hollow = value.is_true();
+    if (key == "size") made(piece.expected).size = count_in(value);
+    if (key != "segments") return;
+    for (const auto& [index, digest] : members_of(value, arena_, segments_)) {
       made(piece.expected).segments[parse_count(index).value_or(0)] =
-          Digest::parse(digest).value_or(Digest());
+          Digest::parse(digest.text()).value_or(Digest());
     }
   }
-  if (piece.name.empty()) piece.name = piece.path;
-  return piece;
-}
+
+  Arena arena_;
+  std::vector<Member> members_;
+  std::vector<Member> segments_;
+};
 
 }  // namespace
 
@@ -70,21 +97,24 @@ Piece Piece::whole(const std::string& path) {
 }
 
 Pieces read_piece_list(const std::string& path) {
-  const auto text = read_file(path == "-" ? "/dev/stdin" : path);
+  auto text = read_file(path == "-" ? "/dev/stdin" : path);
   if (!text) throw_errno(printable(path), ENOENT);
   // `find -print0` separates names by zero bytes.
-  const bool zeros = text->find('\0') != std::string::npos;
-  simdjson::dom::parser parser;
+  const char separator = text->find('\0') != std::string::npos ? '\0' : '\n';
+  const size_t size = text->size();
+  text->append(kPadding, separator);
+  PieceParser parser;
   Pieces pieces;
-  size_t number = 0;
-  for (std::string& line : split(*text, zeros ? '\0' : '\n')) {
-    ++number;
-    if (!zeros && line.ends_with('\r')) line.pop_back();
+  pieces.reserve(std::count(text->data(), text->data() + size, separator) + 1);
+  for (size_t at = 0, number = 1; at < size; ++number) {
+    std::string_view line(text->data() + at, text->find(separator, at) - at);
+    at += line.size() + 1;
+    if (separator == '\n' && line.ends_with('\r')) line.remove_suffix(1);
     if (line.empty()) continue;
     try {
-      const bool object = !zeros && line.starts_with("{\"");
-      pieces.push_back(object ? parse_piece(parser.parse(line)) : Piece::whole(line));
-    } catch (const simdjson::simdjson_error& error) {
+      const bool object = separator == '\n' && line.starts_with("{\"");
+      pieces.push_back(object ? parser.parse(line) : Piece::whole(std::string(line)));
+    } catch (const Error& error) {
       throw Error(printable(path), ':', number, ": not a line that rp-split wrote: ", error.what());
     }
   }

@@ -25,7 +25,7 @@ std::unique_ptr<BlockReader> Reader::open(size_t piece) {
 
 std::unique_ptr<Sieve> Reader::make_sieve() { return std::make_unique<Sieve>(settings_, fields_); }
 
-void Reader::scan(const Process& process, Sink* sink) {
+size_t Reader::scan(const Process& process, Sink* sink) {
   Dispatcher dispatcher(
       pieces_, [&](size_t piece) { return open(piece); },
       [&](const Outcome& outcome, std::string_view output) {
@@ -36,14 +36,22 @@ void Reader::scan(const Process& process, Sink* sink) {
         }
         if (!output.empty()) sink->write(output);
       });
-  std::vector<std::unique_ptr<Sieve>> sieves(settings_.threads);
-  for (auto& sieve : sieves) sieve = make_sieve();
-  run_threads(sieves.size(), [&](size_t thread) {
-    dispatcher.work(*sieves[thread],
-                    [&](Sieve& sieve, Buffer& out) { process(thread, sieve, out); });
-  });
+  std::vector<std::unique_ptr<Sieve>> sieves;
+  const auto work = [&](size_t thread, uint64_t most_blocks) {
+    dispatcher.work(
+        *sieves[thread], [&](Sieve& sieve, Buffer& out) { process(thread, sieve, out); },
+        most_blocks);
+  };
+  // A small input is read in less time than a thread takes to start: one block, and its end.
+  sieves.push_back(make_sieve());
+  work(0, 2);
+  if (!dispatcher.finished()) {
+    while (sieves.size() < settings_.threads) sieves.push_back(make_sieve());
+    run_threads(sieves.size(), [&](size_t thread) { work(thread, UINT64_MAX); });
+  }
   for (const auto& sieve : sieves) ledger_.enter(sieve->field_report());
   ledger_.close();
+  return sieves.size();
 }
 
 const Format& Reader::output_format() const {

@@ -18,9 +18,9 @@ class Reader {
   FieldSet& fields() { return fields_; }
 
   // Reads everything. `process(thread, sieve, out)` sees each block; what it appends to `out` goes
-  // to `sink` in the order of the input.
+  // to `sink` in the order of the input. Returns how many threads took part.
   using Process = std::function<void(size_t thread, Sieve&, Buffer& out)>;
-  void scan(const Process& process, Sink* sink = nullptr);
+  size_t scan(const Process& process, Sink* sink = nullptr);
 
   // For commands that pull blocks themselves.
   std::unique_ptr<BlockReader> open(size_t piece);
