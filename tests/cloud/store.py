@@ -1,11 +1,19 @@
 """A bucket in MinIO, as another client sees it."""
 
+from typing import Any
+
 from cloud.servers import client
+
+
+def send_at_once(request: Any, **_: Any) -> None:
+    """botocore waits a minute for a second answer if it has asked leave to send no bytes."""
+    request.headers.pop("Expect", None)
 
 
 class Store:
     def __init__(self, url: str, name: str) -> None:
         self.client = client("s3", url)
+        self.client.meta.events.register("before-send.s3.PutObject", send_at_once)
         self.name = name
         self.client.create_bucket(Bucket=name)
 
