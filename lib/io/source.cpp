@@ -32,19 +32,22 @@ class StreamSource final : public Source {
 
 class RangeSource final : public Source {
  public:
-  RangeSource(FilePtr file, uint64_t begin, uint64_t end)
-      : file_(std::move(file)), at_(begin), end_(end) {}
+  RangeSource(FilePtr file, uint64_t begin, uint64_t end, uint64_t size)
+      : file_(std::move(file)), at_(begin), end_(end), size_(size) {}
   size_t read(char* to, size_t size) override {
     if (at_ >= end_) return 0;
     const size_t got = file_->read_at(to, std::min(size, end_ - at_), at_);
     at_ += got;
+    if (got < size && at_ == size_) end_ = at_;
     return got;
   }
+  bool exhausted() const override { return at_ >= end_; }
 
  private:
   FilePtr file_;
   uint64_t at_;
   uint64_t end_;
+  uint64_t size_;
 };
 
 class CheckedSource final : public Source {
@@ -64,6 +67,8 @@ class CheckedSource final : public Source {
     if (at_ == end_ && at_ % kSegmentSize != 0) hash_up_to(segment_end());
     return got;
   }
+
+  bool exhausted() const override { return at_ >= end_; }
 
  private:
   uint64_t segment_end() const {
@@ -102,6 +107,8 @@ class PrefixedSource final : public Source {
     unread_.remove_prefix(got);
     return got;
   }
+
+  bool exhausted() const override { return unread_.empty() && (!rest_ || rest_->exhausted()); }
 
  private:
   Buffer first_;
@@ -152,8 +159,8 @@ uint64_t Source::skip(uint64_t count) {
 
 SourcePtr stream_source(FilePtr file) { return std::make_unique<StreamSource>(std::move(file)); }
 
-SourcePtr range_source(FilePtr file, uint64_t begin, uint64_t end) {
-  return std::make_unique<RangeSource>(std::move(file), begin, end);
+SourcePtr range_source(FilePtr file, uint64_t begin, uint64_t end, uint64_t size) {
+  return std::make_unique<RangeSource>(std::move(file), begin, end, size);
 }
 
 SourcePtr checked_source(FilePtr file, uint64_t begin, uint64_t end, const Expected& expected) {

@@ -18,6 +18,8 @@ class Source {
   virtual ~Source() = default;
   // Reads up to `size` bytes, and waits only for the first. Returns 0 only at the end.
   virtual size_t read(char* to, size_t size) = 0;
+  // Whether the next read is known to return 0.
+  virtual bool exhausted() const { return false; }
   // For a window_source that has ended: whether the source under it went on.
   virtual bool stopped_early() const { return false; }
 
@@ -48,7 +50,8 @@ struct Expected {
 // Reads a pipe or a terminal.
 SourcePtr stream_source(FilePtr file);
 // Reads the bytes from `begin` to `end` of a regular file, or to its end if that comes first.
-SourcePtr range_source(FilePtr file, uint64_t begin, uint64_t end);
+// If its `size` is given, a short read that stops there is taken for its end.
+SourcePtr range_source(FilePtr file, uint64_t begin, uint64_t end, uint64_t size = kToEnd);
 // Like range_source, but hashes the very bytes that it delivers. It throws InputChanged, before it
 // ends, if they are not those expected. `expected` must outlive it.
 SourcePtr checked_source(FilePtr file, uint64_t begin, uint64_t end, const Expected& expected);

@@ -1,10 +1,7 @@
-// Records as rows and columns. The columns are known only at the end, so the rows are spooled.
+// Records as rows of cells that can be gone through several times.
 #pragma once
 
-#include <map>
-
-#include "ops/run.h"
-#include "scan/reader.h"
+#include "ops/columns.h"
 
 namespace rp {
 
@@ -14,23 +11,17 @@ struct Cell {
 };
 using Cells = std::vector<Cell>;
 
-class Grid final : private Sink {
+class Grid {
  public:
-  // Reads the input. The columns are `fields`, or else all fields in order of first appearance.
-  Grid(Reader& reader, const Strings& fields);
+  // Reads the input.
+  Grid(Reader& reader, const Selection& selection);
 
-  const Strings& columns() const { return columns_; }
+  const Strings& columns() const { return store_.columns(); }
   // Calls `visit` with one cell for each column, row by row.
   void for_each_row(const std::function<void(const Cells&)>& visit) const;
 
  private:
-  void write(std::string_view rows) override;
-  size_t column_named(std::string_view name, size_t guess);
-
-  Strings columns_;
-  std::map<std::string, size_t, std::less<>> index_;
-  Spool spool_{16 * kMiB};
-  RunWriter rows_{spool_};
+  BlockStore store_;
 };
 
 }  // namespace rp

@@ -3,6 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <array>
 #include <bit>
 
 namespace rp {
@@ -86,11 +87,19 @@ inline KeyTable::Slot* KeyTable::probe(std::string_view key, uint64_t hash) cons
   mask_ = count - 1;
   auto* slots = reinterpret_cast<Slot*>(slots_.get());
   std::fill_n(slots, count, 0);
-  for (const SortItem& item : items_) {
-    const uint64_t hash = hash_of(item.entry->key());
-    size_t at = hash & mask_;
-    while (slots[at] != 0) at = (at + 1) & mask_;
-    slots[at] = slot_for(item.entry, hash);
+  std::array<uint64_t, 64> hashes;
+  for (size_t first = 0; first < items_.size(); first += hashes.size()) {
+    const auto batch =
+        std::span(items_).subspan(first, std::min(hashes.size(), items_.size() - first));
+    for (size_t i = 0; i < batch.size(); ++i) {
+      hashes[i] = hash_of(batch[i].entry->key());
+      __builtin_prefetch(&slots[hashes[i] & mask_], 1);
+    }
+    for (size_t i = 0; i < batch.size(); ++i) {
+      size_t at = hashes[i] & mask_;
+      while (slots[at] != 0) at = (at + 1) & mask_;
+      slots[at] = slot_for(batch[i].entry, hashes[i]);
+    }
   }
 }
 

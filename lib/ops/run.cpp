@@ -56,10 +56,11 @@ RunPtr read_run(SourcePtr source, std::string name) {
 }
 
 bool ItemRun::next() {
-  constexpr size_t kAhead = 16;
+  constexpr size_t kAhead = 32;
   if (items_.empty()) return false;
   if (items_.size() > kAhead) {
     __builtin_prefetch(items_[kAhead].entry);
+    __builtin_prefetch(items_[kAhead].entry->payload() + 56);
     const std::string_view soon = items_[kAhead / 2].entry->key();
     const char* at = items_[kAhead / 2].entry->payload();
     for (const char* stop = std::min(soon.end(), at + 512); at < stop; at += 64)

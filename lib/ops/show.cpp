@@ -1,12 +1,12 @@
 #include "ops/show.h"
 
 #include <algorithm>
-#include <array>
 #include <clocale>
 #include <cmath>
 #include <cwchar>
 
 #include "base/utf8.h"
+#include "ops/delimited.h"
 #include "ops/grid.h"
 #include "record/number.h"
 
@@ -17,42 +17,6 @@ Cells heading_of(const Grid& grid) {
   Cells cells;
   for (const auto& name : grid.columns()) cells.push_back({name, Kind::kString});
   return cells;
-}
-
-void append_delimited(Buffer& out, const Cell& cell, char delimiter, bool alone) {
-  // A spreadsheet would run such text as a formula. It shows what follows an apostrophe as text.
-  const bool formula = cell.kind == Kind::kString && !cell.text.empty() &&
-                       std::string_view("=+-@\t\r\n").find(cell.text[0]) != std::string_view::npos;
-  // Other delimiters are quoted too, lest a reader take one of them for the file's.
-  static const auto kSpecial = [] {
-    std::array<uint8_t, 256> special{};
-    for (const uint8_t c : std::string_view("\"\n\r;\t")) special[c] = 3;
-    special[','] = special['|'] = 1;
-    return special;
-  }();
-  uint8_t found = alone && cell.text.empty() ? 3 : 0;
-  for (const uint8_t c : cell.text) found |= kSpecial[c];
-  const bool quoted = found > (delimiter == ',' ? 0 : 1);
-  if (quoted) out.append('"');
-  if (formula) out.append('\'');
-  if (!quoted) return out.append(cell.text);
-  for (const char c : cell.text) {
-    if (c == '"') out.append('"');
-    out.append(c);
-  }
-  out.append('"');
-}
-
-void write_delimited(const Grid& grid, char delimiter, Gatherer& out) {
-  const auto write_row = [&](const Cells& cells) {
-    Buffer& line = out.buffer();
-    for (const Cell& cell : cells) {
-      append_delimited(line, cell, delimiter, cells.size() == 1);
-      line.append(&cell == &cells.back() ? '\n' : delimiter);
-    }
-  };
-  write_row(heading_of(grid));
-  grid.for_each_row(write_row);
 }
 
 // The columns that valid UTF-8 takes on a terminal.
@@ -190,13 +154,11 @@ void show(Reader& reader, const Options& options, Sink& out) {
   std::optional<std::string> bar = options.find("bar");
   if (bar) bar = reader.fields()[reader.fields().add(*bar, Need::kNumeric)].name;
   const Strings fields = options.all("fields");
-  const Grid grid(reader, fields.empty() ? fields : split_field_list(join(fields, ",")));
+  const Selection selection(reader, fields.empty() ? fields : split_field_list(join(fields, ",")));
+  if (options.has("csv") || options.has("tsv"))
+    return write_delimited(reader, selection, options.has("csv") ? ',' : '\t', out);
   Gatherer lines(out);
-  if (options.has("csv") || options.has("tsv")) {
-    write_delimited(grid, options.has("csv") ? ',' : '\t', lines);
-  } else {
-    write_table(grid, bar, lines);
-  }
+  write_table(Grid(reader, selection), bar, lines);
   lines.flush();
 }
 

@@ -60,6 +60,7 @@ Block BlockReader::next(Buffer& buffer, size_t size) {
     done_ = buffer.size() < size
                 ? source_->read_into(buffer, size) == 0
                 : !source_->fill(buffer, std::min(2 * buffer.size(), settings_.max_record + size));
+    done_ = done_ || source_->exhausted();
     whole = done_ ? buffer.size() : file_.layout()->whole_records(buffer.view());
   }
   carry_.clear();
