@@ -2,6 +2,7 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
 
 #define CXXOPTS_NO_REGEX  // Compiling its regular expressions would double a short job's time.
@@ -15,13 +16,29 @@
 namespace rp {
 namespace {
 
-// cxxopts hands a flag the value given after '='; these tell that from none.
-constexpr std::string_view kNoValue = "\x01";
+// cxxopts hands a flag the value given after '='; this, which no argument can be, stands for none.
+constexpr std::string_view kNoValue("\0", 1);
 
-const OptionSpec* find_spec(const OptionSpecs& specs, std::string_view name) {
-  const auto found =
-      std::find_if(specs.begin(), specs.end(), [&](const auto& s) { return s.name == name; });
-  return found == specs.end() ? nullptr : &*found;
+// The words before a "--" and after it. Without its regular expressions, cxxopts takes -kFIELD only
+// if FIELD is all letters and digits, so such a value is made a word of its own.
+std::pair<Strings, Strings> words_of(const OptionSpecs& specs, int argc, char** argv) {
+  Strings words = {""};
+  for (int i = 1; i < argc; ++i) {
+    const std::string_view word = argv[i];
+    if (word == "--") return {words, {argv + i + 1, argv + argc}};
+    const bool is_long = word.starts_with("--");
+    const bool has_value = std::ranges::any_of(specs, [&](const OptionSpec& spec) {
+      return takes_next_word(spec) &&
+             (is_long ? word.substr(2) == spec.name : word.starts_with(cat('-', spec.letter)));
+    });
+    if (has_value && !is_long && word.size() > 2) {
+      words.insert(words.end(), {cat(word.substr(0, 2)), cat(word.substr(2))});
+    } else {
+      words.emplace_back(word);
+      if (has_value && i + 1 < argc) words.emplace_back(argv[++i]);
+    }
+  }
+  return {words, {}};
 }
 
 [[noreturn]] void refuse_unknown(const OptionSpecs& specs, std::string_view word) {
@@ -37,17 +54,19 @@ Arguments parse(const OptionSpecs& specs, int argc, char** argv) {
   parser.allow_unrecognised_options();
   for (const OptionSpec& spec : specs) {
     const auto value = cxxopts::value<std::string>();
-    if (spec.arity == Arity::kFlag || spec.arity == Arity::kOptional)
-      value->implicit_value(std::string(kNoValue));
+    if (!takes_next_word(spec)) value->implicit_value(std::string(kNoValue));
     parser.add_option("", spec.letter != 0 ? cat(spec.letter) : "", std::string(spec.name), "",
                       value, "");
   }
-  char** const dashes = std::find(argv + 1, argv + argc, std::string_view("--"));
-  const cxxopts::ParseResult result = parser.parse(static_cast<int>(dashes - argv), argv);
+  const auto [words, after_dashes] = words_of(specs, argc, argv);
+  std::vector<const char*> pointers(words.size());
+  std::ranges::transform(words, pointers.begin(), &std::string::c_str);
+  const auto result = parser.parse(static_cast<int>(pointers.size()), pointers.data());
 
   Arguments arguments;
   for (const auto& given : result.arguments()) {
-    if (given.value() != kNoValue && find_spec(specs, given.key())->arity == Arity::kFlag) {
+    if (given.value() != kNoValue &&
+        std::ranges::find(specs, given.key(), &OptionSpec::name)->arity == Arity::kFlag) {
       throw UsageError("--", given.key(), " takes no value");
     }
     arguments.options.add(given.key(), given.value() == kNoValue ? "" : given.value());
@@ -57,8 +76,7 @@ Arguments parse(const OptionSpecs& specs, int argc, char** argv) {
     arguments.operands.push_back(word);
   }
   arguments.before_dashes = arguments.operands.size();
-  if (dashes != argv + argc)
-    arguments.operands.insert(arguments.operands.end(), dashes + 1, argv + argc);
+  arguments.operands.insert(arguments.operands.end(), after_dashes.begin(), after_dashes.end());
   return arguments;
 }
 

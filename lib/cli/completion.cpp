@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/escape.h"
 #include "cli/help.h"
 #include "cli/manual.h"
 #include "io/process.h"
@@ -28,10 +29,6 @@ Candidates candidates_for(const OptionSpec& spec) {
   return found;
 }
 
-bool takes_next_word(const OptionSpec& spec) {
-  return spec.arity == Arity::kOne || spec.arity == Arity::kMany;
-}
-
 // The words, such as "push|pull", that the first operand is one of.
 Strings subcommands_of(const Command& command) {
   const std::string_view first = command.operands.substr(0, command.operands.find(' '));
@@ -43,14 +40,7 @@ std::string bash_reply(const Strings& words) {
              " -- \"$word\")");
 }
 
-std::string zsh_escaped(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    if (std::string_view("\\[]:").find(c) != std::string_view::npos) out += '\\';
-    out += c;
-  }
-  return out;
-}
+std::string zsh_escaped(std::string_view text) { return backslashed(text, "\\[]:"); }
 
 std::string zsh_value(const OptionSpec& spec) {
   if (spec.arity == Arity::kFlag) return "";

@@ -30,7 +30,7 @@ std::string describe(const OptionSpecs& specs) {
     std::string name =
         cat("  ", spec.letter != 0 ? cat('-', spec.letter, ", ") : "    ", "--", spec.name);
     if (spec.arity == Arity::kOptional) name += cat("[=", spec.value, ']');
-    if (spec.arity == Arity::kOne || spec.arity == Arity::kMany) name += cat(' ', spec.value);
+    if (takes_next_word(spec)) name += cat(' ', spec.value);
     if (name.size() + 2 > kHelpColumn) out += std::exchange(name, "") + '\n';
     out += wrap(name, kHelpColumn, spec.help);
   }

@@ -1,3 +1,4 @@
+#include "base/escape.h"
 #include "cli/help.h"
 #include "cli/manual.h"
 
@@ -9,12 +10,8 @@ std::string literal(std::string_view text) {
   constexpr std::string_view kSpecial = "\\-'`^~\"";
   constexpr std::string_view kSpelled[] = {"\\e",   "\\-",   "\\(aq", "\\(ga",
                                            "\\(ha", "\\(ti", "\\(dq"};
-  std::string out = text.starts_with('.') ? "\\&" : "";
-  for (const char& c : text) {
-    const size_t special = kSpecial.find(c);
-    out += special == std::string_view::npos ? std::string_view(&c, 1) : kSpelled[special];
-  }
-  return out;
+  return cat(text.starts_with('.') ? "\\&" : "",
+             escape_each(text, kSpecial, [&](char c) { return kSpelled[kSpecial.find(c)]; }));
 }
 
 std::string bold(std::string_view text) { return cat("\\fB", literal(text), "\\fR"); }
@@ -26,7 +23,7 @@ std::string section(std::string_view title, const OptionSpecs& specs) {
     out += cat(".TP\n", spec.letter != 0 ? bold(cat('-', spec.letter)) + ", " : "",
                bold(cat("--", spec.name)));
     if (spec.arity == Arity::kOptional) out += cat("[=", value, ']');
-    if (spec.arity == Arity::kOne || spec.arity == Arity::kMany) out += ' ' + value;
+    if (takes_next_word(spec)) out += ' ' + value;
     out +=
         cat('\n', literal(spec.help), spec.arity == Arity::kMany ? " (may be repeated)\n" : "\n");
   }

@@ -1,6 +1,7 @@
 """Options, operands and help."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +52,18 @@ def test_the_examples_in_the_help_run(command: str) -> None:
 def test_a_usage_error_exits_2(command: str, message: str) -> None:
     ran = run(*command.split(), status=2)
     assert ran.err.startswith(command.split()[0] + ": ") and message in ran.err and not ran.out
+
+
+def test_a_value_may_be_joined_to_its_letter() -> None:
+    write("in", '{"a":{"b":1}}\n{"a":{"b":2}}\n')
+    run("rp-sort", "-ka.b=-n", "-o./out", "-j1", "in")
+    assert run("cat", "out").records == [{"a": {"b": 2}}, {"a": {"b": 1}}]
+
+
+@pytest.mark.parametrize("value", ["--", "-ka.b", "--key", "\x01"])
+def test_a_value_may_be_any_word(value: str) -> None:
+    run("rp-sort", "-k", "a", "-o", value, stdin='{"a":1}\n')
+    assert Path(value).read_text() == '{"a":1}\n'
 
 
 def test_any_file_name_works() -> None:
