@@ -79,6 +79,24 @@ def test_any_file_name_round_trips(store: Store) -> None:
     assert files_under(Path("b/data")) == files_under(home / "data")
 
 
+def test_a_private_input_stays_private_when_it_is_overwritten(store: Store) -> None:
+    home = pushed(store)
+    path = min(home.glob("data/*"))
+    content = path.read_bytes()
+    write(path, "{}\n").chmod(0o600)
+    sync(home, "pull", "--overwrite")
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (content, 0o600)
+
+
+def test_a_mirror_of_a_later_version_is_not_called_damaged(store: Store) -> None:
+    home = pushed(store)
+    later = store.get("p/catalog").replace(b"mirror 1", b"mirror 12")
+    store.put("p/catalog", later)
+    for command in ("push", "pull"):
+        assert "upgrade Ripplemake" in sync(home, command, status=1).err
+    assert store.get("p/catalog") == later
+
+
 def one_key_per_page(proxy: Proxy, store: Store) -> None:
     def page(request: Request) -> Response:
         query = request.query

@@ -27,6 +27,9 @@ class Downloading final : public Moving {
     make_directories(directory);
     file_ = File::open(partial_, O_RDWR | O_CREAT | O_NOFOLLOW, download.path);
     remove_on_signal(partial_);
+    if (struct stat old{}; stat(download.path.c_str(), &old) == 0) {  // A private file stays so.
+      fchmod(file_.descriptor(), (old.st_mode & 0666) | S_IRUSR | S_IWUSR);
+    }
   }
   Downloading(const Downloading&) = delete;
   Downloading& operator=(const Downloading&) = delete;

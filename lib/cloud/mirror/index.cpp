@@ -18,8 +18,10 @@ Index Index::load(const Bucket& bucket) {
   if (!response) return {};
   const auto body = unsealed(response->body, kMagic);
   if (!body) {
-    throw Error(bucket.location().url(kKey),
-                ": is damaged, or of another version; delete it and push again");
+    const bool newer = response->body.starts_with(kMagic.substr(0, kMagic.rfind(' '))) &&
+                       !response->body.starts_with(kMagic);
+    throw Error(bucket.location().url(kKey), newer ? ": is of a later version; upgrade Ripplemake"
+                                                   : ": is damaged; delete it and push again");
   }
   Index index{.etag = response->header("etag")};
   BinaryReader in(*body);
