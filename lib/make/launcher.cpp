@@ -47,9 +47,7 @@ int build_on_slurm(const MakeCall& call) {
   if (call.dry_run || call.question || build(question) == 0) return build(call);
 
   // Of the caller's flags only the single letters stay: its -j and job server give way to JOBS.
-  const std::string letters = split(environment("MAKEFLAGS"), ' ')[0];
-  Launch launch{
-      .environment = {cat("MAKEFLAGS=", letters.starts_with('-') ? "" : letters, " -j", jobs)}};
+  Launch launch{.environment = {cat("MAKEFLAGS=", MakeCall::letters(), " -j", jobs)}};
   if (environment("SLURM_JOB_ID").empty()) launch.command = allocation(call, jobs);
   launch.command.insert(launch.command.end(), {join_path(own_directory(), "rp-gen"), "--make=all"});
   const Exit exit = Process(launch).wait();

@@ -1,7 +1,5 @@
 #include "make/make_call.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/parallel.h"
@@ -10,13 +8,14 @@
 namespace rp {
 namespace {
 
-// The first word of MAKEFLAGS holds the single-letter flags; it is empty if there are none.
-bool has_flag(char letter) {
-  const std::string letters = split(environment("MAKEFLAGS"), ' ')[0];
-  return !letters.starts_with('-') && letters.find(letter) != std::string::npos;
-}
+bool has_flag(char letter) { return MakeCall::letters().find(letter) != std::string::npos; }
 
 }  // namespace
+
+std::string MakeCall::letters() {
+  const std::string first = split(environment("MAKEFLAGS"), ' ')[0];
+  return first.starts_with('-') ? "" : first;
+}
 
 std::string MakeCall::variable(std::string_view name) {
   return name == "FORCE" && has_flag('B') ? "1" : environment(cat("RP_", name));

@@ -14,6 +14,8 @@ struct MakeCall {
   bool silent = false;    // -s
 
   static MakeCall from_environment();
+  // The flags that have a single letter and no value, such as "ks".
+  static std::string letters();
   // The value of a variable from make's command line, such as "FORCE"; empty if it has none.
   // make -B stands for FORCE=1.
   static std::string variable(std::string_view name);

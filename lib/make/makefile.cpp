@@ -35,7 +35,7 @@ std::string write_makefile(const std::string& pipeline_path) {
   const std::string directory = parent_of(pipeline_path);
   std::string path = join_path(directory, "Makefile");
   const std::string own = definition("PIPELINE", base_name(pipeline_path));
-  for (const std::string_view name : {"GNUmakefile", "makefile", "Makefile"}) {
+  for (const std::string_view name : kMakefileNames) {
     const std::string other = join_path(directory, name);
     const auto text = read_file(other);
     if (!text) continue;

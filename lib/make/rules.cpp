@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/escape.h"
 #include "io/process.h"
 #include "make/launcher.h"
 
@@ -23,8 +24,9 @@ endef
 export RP_NEWLINE
 )";
 
-std::string replaced(std::string_view text, char from, std::string_view to) {
-  return join(split(text, from), to);
+std::string as_make_text(std::string_view command) {
+  return escape_each(command, "$\n",
+                     [](char c) { return c == '$' ? "$$" : R"('"$$RP_NEWLINE"')"; });
 }
 
 // Quotes only the value of --name=value.
@@ -88,9 +90,8 @@ std::string rules_for(const Plan& plan, const std::vector<size_t>& jobs, StageDi
     for (const size_t need : job.needs) {
       if (std::ranges::binary_search(jobs, need)) out += ' ' + target_of(need);
     }
-    const std::string recipe =
-        replaced(recipe_of(plan, job, stages, alone.contains(index) ? threads : 1), '$', "$$");
-    out += cat("\n\t", replaced(recipe, '\n', R"('"$$RP_NEWLINE"')"), '\n');
+    const std::string recipe = recipe_of(plan, job, stages, alone.contains(index) ? threads : 1);
+    out += cat("\n\t", as_make_text(recipe), '\n');
   }
   return out;
 }

@@ -1,13 +1,14 @@
 #include "plan/starter.h"
 
-#include <fcntl.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <set>
 
+#include "base/escape.h"
 #include "base/utf8.h"
+#include "io/output.h"
 #include "plan/inputs.h"
 #include "scan/reader.h"
 
@@ -75,14 +76,7 @@ const Format* format_of(const std::string& path) {
   return nullptr;
 }
 
-std::string glob_escaped(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    if (std::string_view("*?[\\").find(c) != std::string_view::npos) out += '\\';
-    out += c;
-  }
-  return out;
-}
+std::string glob_escaped(std::string_view text) { return backslashed(text, "*?[\\"); }
 
 // The widest pattern for `other` that matches none of `wanted`. All are paths from the data's root.
 std::string pattern_for(std::string_view other, const Strings& wanted) {
@@ -157,9 +151,7 @@ void write_starter(const std::string& path, const std::string& data) {
   ]
 }
 )");
-  File file = File::open(path, O_WRONLY | O_CREAT | O_EXCL);
-  file.write(text);
-  file.close();
+  write_file(path, text);
 }
 
 }  // namespace rp

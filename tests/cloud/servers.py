@@ -5,14 +5,14 @@ import os
 import shutil
 import socket
 import subprocess
-import time
 from pathlib import Path
-from typing import Any, Callable, Iterator
+from typing import Any, Iterator
 
 import botocore.config  # type: ignore
 import botocore.session  # type: ignore
 
 from harness import BIN
+from waiting import until
 
 KEY_ID = "testkey"
 SECRET = "testsecret123"
@@ -32,13 +32,6 @@ def require_isolation() -> None:
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
-
-
-def wait_for(condition: Callable[[], object], seconds: float = 60) -> None:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
 
 
 def answers(url: str) -> bool:
@@ -78,7 +71,7 @@ def minio(directory: Path, webhook: str = "") -> Iterator[str]:
         MINIO_NOTIFY_WEBHOOK_ENABLE_RP="on" if webhook else "off",
         MINIO_NOTIFY_WEBHOOK_ENDPOINT_RP=webhook,
     ):
-        wait_for(lambda: answers(f"http://{address}/minio/health/cluster"))
+        until(lambda: answers(f"http://{address}/minio/health/cluster"))
         yield f"http://{address}"
 
 
@@ -86,7 +79,7 @@ def minio(directory: Path, webhook: str = "") -> Iterator[str]:
 def moto(directory: Path) -> Iterator[str]:
     port = free_port()
     with daemon(directory / "moto.log", program("moto_server"), "-H", "127.0.0.1", "-p", port):
-        wait_for(lambda: answers(f"http://127.0.0.1:{port}/moto-api/data.json"))
+        until(lambda: answers(f"http://127.0.0.1:{port}/moto-api/data.json"))
         yield f"http://127.0.0.1:{port}"
 
 

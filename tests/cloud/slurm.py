@@ -5,8 +5,9 @@ import os
 from pathlib import Path
 from typing import Iterator
 
-from cloud.servers import daemon, free_port, wait_for
+from cloud.servers import daemon, free_port
 from harness import run, write
+from waiting import until
 
 NODES = ["n1", "n2"]
 
@@ -52,10 +53,10 @@ def cluster(directory: Path) -> Iterator[str]:
         files = {"socket": "socket", "key-file": "key", "pid-file": "pid", "seed-file": "seed"}
         paths = [f"--{option}={directory}/munge.{name}" for option, name in files.items()]
         start("munged", "munged", "--foreground", "--force", *paths)
-        wait_for((directory / "munge.socket").exists)
+        until((directory / "munge.socket").exists)
         start("slurmctld", "slurmctld", "-D")
         for node in NODES:
             start(node, "slurmd", "-D", "-N", node)
         idle = ("env", f"SLURM_CONF={conf}", "sinfo", "-hN", "-t", "idle", "-o", "%N")
-        wait_for(lambda: run(*idle, status=None).text.split() == NODES)
+        until(lambda: run(*idle, status=None).text.split() == NODES)
         yield conf

@@ -15,11 +15,11 @@ from cloud import projects
 from cloud.lambda_host import LambdaHost
 from cloud.projects import counting, events, jobs_run, local_result, make, project, sync
 from cloud.proxy import ALWAYS, Proxy, error
-from cloud.servers import wait_for
 from cloud.store import Store
 from cloud.web import Request
 from harness import write
 from project import files_under
+from waiting import until
 
 # With this much patience nothing is started twice, so the events alone must finish the run.
 EVENTS_ONLY = ("--patience", "1000")
@@ -85,11 +85,11 @@ def test_either_side_finishes_what_the_other_began(
 def test_the_chain_needs_no_coordinator(host: LambdaHost, store: Store) -> None:
     home = commands(store, f"until [ -e {Path.cwd()}/go ]; do sleep 0.05; done; cat", "tac", "cat")
     client = subprocess.Popen(["rp-s3sync", "run"], cwd=home)
-    wait_for(lambda: host.delivered)
+    until(lambda: host.delivered)
     client.kill()
     client.wait()
     write("go", "")
-    wait_for(lambda: sum(".done" in key for key in store.keys("runs/")) == 3)
+    until(lambda: sum(".done" in key for key in store.keys("runs/")) == 3)
     sync(home, "pull")
     assert jobs_run(make(home)) == 0
     assert files_under(home / "out") == local_result(home)
@@ -101,12 +101,12 @@ def test_doubled_late_and_reordered_events_run_nothing_twice(
     home = counting("a", bucket=store.name, setup=True)
     host.copies = lambda _: 2
     count = jobs_run(sync(home, "run", *EVENTS_ONLY))
-    wait_for(host.idle)
+    until(host.idle)
     assert sum(map(is_done_mark, proxy.take("PUT"))) == count
     for name, event in random.Random(1).sample(host.delivered, len(host.delivered)):
         host.deliver(name, event)
     host.deliver(name, {"Event": "s3:TestEvent"})
-    wait_for(host.idle)
+    until(host.idle)
     assert proxy.take("PUT", "POST") == []
 
 

@@ -1,5 +1,6 @@
 #include "cloud/lambda/role.h"
 
+#include "base/escape.h"
 #include "base/utf8.h"
 #include "cloud/aws/xml.h"
 #include "cloud/mirror/run_keys.h"
@@ -34,9 +35,7 @@ json allow(const Strings& actions, const Strings& resources) {
 
 // A prefix must not act as a pattern or a variable.
 std::string literal(std::string_view text) {
-  std::string result;
-  for (const char c : text) result += c == '*' || c == '?' || c == '$' ? cat("${", c, '}') : cat(c);
-  return result;
+  return escape_each(text, "*?$", [](char c) { return cat("${", c, '}'); });
 }
 
 // The functions cannot write the inputs, the catalog or their own code.

@@ -1,7 +1,10 @@
 #include "cloud/mirror/local.h"
 
+#include "plan/survey.h"
+
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 namespace rp::cloud {
@@ -48,6 +51,12 @@ std::map<std::string, std::string> local_jobs(const StageDirectory& stages) {
     }
   }
   return jobs;
+}
+
+bool is_whole(const JobFiles& files, bool with_outputs) {
+  auto record = JobRecord::load(files);
+  return record && (record->tally.counts.set_aside == 0 || stamp_of(files.rejects())) &&
+         (!with_outputs || std::ranges::all_of(record->outputs, is_intact));
 }
 
 std::string normal_path(const std::string& path) {

@@ -43,6 +43,8 @@ std::map<std::string, StoredSource> sources_below(const LocalSources& sources,
 
 // The keys of the records in a stage directory, by identity.
 std::map<std::string, std::string> local_jobs(const StageDirectory& stages);
+// Whether a job's record is here, and the files that it describes.
+bool is_whole(const JobFiles& files, bool with_outputs = true);
 
 // Without "./" and doubled slashes.
 std::string normal_path(const std::string& path);

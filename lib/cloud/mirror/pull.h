@@ -5,8 +5,6 @@
 
 namespace rp::cloud {
 
-inline const Strings kMakefileNames = {"GNUmakefile", "makefile", "Makefile"};
-
 // What the bucket has and this side lacks.
 class PullList {
  public:

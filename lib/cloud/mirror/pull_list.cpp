@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "cloud/mirror/meter.h"
 #include "cloud/mirror/pull.h"
+#include "make/makefile.h"
 #include "plan/survey.h"
 
 namespace rp::cloud {
@@ -83,12 +84,8 @@ std::string PullList::local_path(const std::string& key) {
 
 void PullList::add_job(const StoredJob& job, bool with_outputs) {
   const JobFiles files{local_path(job.key)};
-  auto record = JobRecord::load(files);
-  if (record && (record->tally.counts.set_aside == 0 || stamp_of(files.rejects())) &&
-      (!with_outputs || std::ranges::all_of(record->outputs, is_intact))) {
-    return;
-  }
-  record = JobRecord::parse(job.record);
+  if (is_whole(files, with_outputs)) return;
+  auto record = JobRecord::parse(job.record);
   if (!record) throw Error("the catalog's record of ", printable(job.key), " is damaged");
   record->outputs.clear();
   for (const Object& object : job.outputs) {

@@ -8,18 +8,11 @@
 #include "cloud/aws/multipart.h"
 #include "cloud/mirror/meter.h"
 #include "cloud/mirror/prune.h"
-#include "plan/survey.h"
 
 namespace rp::cloud {
 namespace {
 
 constexpr uint64_t kMostRaces = 20;
-
-bool is_whole(const JobFiles& files) {
-  auto record = JobRecord::load(files);
-  return record && std::ranges::all_of(record->outputs, is_intact) &&
-         (record->tally.counts.set_aside == 0 || stamp_of(files.rejects()));
-}
 
 void describe(const PushList& list, const std::string& root, const Strings& doomed) {
   for (const auto* source : list.sources) print("upload ", printable(source->first), '\n');

@@ -1,16 +1,13 @@
 #include "make/watch/html.h"
 
+#include "base/escape.h"
+
 #include "base/utf8.h"
 
 namespace rp {
 
 std::string escaped(std::string_view text) {
-  std::string out;
-  for (const char c : printable(text)) {
-    const bool special = std::string_view("&<>\"'").find(c) != std::string_view::npos;
-    out += special ? cat("&#", static_cast<int>(c), ';') : cat(c);
-  }
-  return out;
+  return escape_each(printable(text), "&<>\"'", [](char c) { return cat("&#", int{c}, ';'); });
 }
 
 std::string element(std::string_view name, std::string_view attributes, std::string_view markup) {

@@ -1,5 +1,6 @@
 #include "format/formats.h"
 #include "ops/grouping.h"
+#include "plan/kinds/keyed.h"
 #include "plan/kinds/reduce.h"
 
 namespace rp {
@@ -23,9 +24,7 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
 const EntryKind kCollate = {
     .name = "collate",
     .reach = Reach::kAll,
-    .parameters = {{"key", ParameterType::kTexts},
-                   {"identifier", ParameterType::kTexts, "key"},
-                   {"aggregate", ParameterType::kTexts}},
+    .parameters = keyed_by("key", {{"aggregate", ParameterType::kTexts}}),
     .check = check,
     .plan = plan,
 };

@@ -2,6 +2,7 @@
 
 #include "base/binary.h"
 #include "format/formats.h"
+#include "plan/kinds/keyed.h"
 #include "plan/kinds/pivots.h"
 #include "plan/kinds/reduce.h"
 #include "plan/kinds/sorting.h"
@@ -83,11 +84,9 @@ const EntryKind kCombine = {
     .name = "combine_files",
     .alias = "combine",
     .reach = Reach::kAll,
-    .parameters = {{"sort", ParameterType::kFlag},
-                   {"identifier", ParameterType::kTexts, "key"},
-                   {"key", ParameterType::kTexts},
-                   {"batch_size", ParameterType::kCount},
-                   {"num_bins", ParameterType::kCount}},
+    .parameters = keyed_by("identifier", {{"sort", ParameterType::kFlag},
+                                          {"batch_size", ParameterType::kCount},
+                                          {"num_bins", ParameterType::kCount}}),
     .check = check,
     .plan = plan,
 };

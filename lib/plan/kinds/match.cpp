@@ -1,6 +1,7 @@
 #include "ops/match.h"
 
 #include "format/formats.h"
+#include "plan/kinds/keyed.h"
 #include "plan/kinds/reduce.h"
 
 namespace rp {
@@ -67,10 +68,9 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
 const EntryKind kMatch = {
     .name = "match",
     .reach = Reach::kFile,
-    .parameters = {{"identifier", ParameterType::kText, "key"},
-                   {"key", ParameterType::kText},
-                   {"find", ParameterType::kText},
-                   {"by", ParameterType::kText}},
+    .parameters =
+        keyed_by("identifier", {{"find", ParameterType::kText}, {"by", ParameterType::kText}},
+                 ParameterType::kText),
     .check = check,
     .plan = plan,
 };

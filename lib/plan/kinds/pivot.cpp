@@ -1,5 +1,7 @@
 #include "ops/pivot.h"
+
 #include "format/formats.h"
+#include "plan/kinds/keyed.h"
 #include "plan/kinds/pivots.h"
 #include "plan/kinds/reduce.h"
 
@@ -66,9 +68,7 @@ const EntryKind kPivot = {
     .name = "pivot_file",
     .alias = "pivot",
     .reach = Reach::kAll,
-    .parameters = {{"identifier", ParameterType::kTexts, "key"},
-                   {"key", ParameterType::kTexts},
-                   {"num_bins", ParameterType::kCount}},
+    .parameters = keyed_by("identifier", {{"num_bins", ParameterType::kCount}}),
     .check = check,
     .plan = plan,
 };

@@ -4,6 +4,7 @@
 #include "record/key.h"
 
 namespace rp {
+
 void require_identifier(const Entry& entry) {
   if (!entry.parameters.has("key"))
     throw UsageError("'identifier' is required: the field to go by");

@@ -2,6 +2,7 @@
 #include "base/utf8.h"
 #include "ops/join.h"
 #include "ops/xform.h"
+#include "plan/kinds/keyed.h"
 #include "plan/planner.h"
 
 namespace rp {
@@ -36,12 +37,8 @@ Stream plan_join(Planner& planner, const Entry& entry, Stream input) {
 }
 
 Parameters join_parameters() {
-  Parameters all = {{"with", kText},
-                    {"key", kTexts},
-                    {"identifier", kTexts, "key"},
-                    {"as_text", kFlag, "as-text"},
-                    {"left", kFlag},
-                    {"anti", kFlag}};
+  Parameters all = keyed_by(
+      "key", {{"with", kText}, {"as_text", kFlag, "as-text"}, {"left", kFlag}, {"anti", kFlag}});
   for (const Parameter& reading : reading_parameters()) {
     const std::string option = "with-" + reading.option;
     if (reading.key != "input_format" &&

@@ -1,8 +1,7 @@
-
-
 #include "base/binary.h"
 #include "format/formats.h"
 #include "ops/pivot.h"
+#include "plan/kinds/keyed.h"
 #include "plan/kinds/pivots.h"
 #include "plan/kinds/reduce.h"
 #include "plan/kinds/sorting.h"
@@ -87,9 +86,7 @@ Slices sort_into_runs(Planner& planner, const Entry& entry, const Stream& input,
 const EntryKind kSort = {
     .name = "sort",
     .reach = Reach::kAll,
-    .parameters = {{"identifier", ParameterType::kTexts, "key"},
-                   {"key", ParameterType::kTexts},
-                   {"num_bins", ParameterType::kCount}},
+    .parameters = keyed_by("identifier", {{"num_bins", ParameterType::kCount}}),
     .check = check,
     .plan = plan,
 };

@@ -1,5 +1,6 @@
 #include "ops/split.h"
 
+#include "plan/kinds/keyed.h"
 #include "plan/kinds/pivots.h"
 
 namespace rp {
@@ -22,11 +23,9 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
 const EntryKind kSplit = {
     .name = "split_file",
     .alias = "split",
-    .reach = Reach::kRecord,
-    .parameters = {{"parts", ParameterType::kCount},
-                   {"ranges", ParameterType::kFlag},
-                   {"identifier", ParameterType::kTexts, "key"},
-                   {"num_bins", ParameterType::kCount}},
+    .parameters = keyed_by("identifier", {{"parts", ParameterType::kCount},
+                                          {"ranges", ParameterType::kFlag},
+                                          {"num_bins", ParameterType::kCount}}),
     .check = check,
     .plan = plan,
 };

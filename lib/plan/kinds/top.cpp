@@ -1,5 +1,6 @@
 #include "ops/top.h"
 
+#include "plan/kinds/keyed.h"
 #include "plan/kinds/reduce.h"
 
 namespace rp {
@@ -21,11 +22,9 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
 const EntryKind kTop = {
     .name = "top",
     .reach = Reach::kAll,
-    .parameters = {{"identifier", ParameterType::kTexts, "key"},
-                   {"key", ParameterType::kTexts},
-                   {"number", ParameterType::kCount},
-                   {"by", ParameterType::kTexts},
-                   {"lowest", ParameterType::kFlag}},
+    .parameters = keyed_by("identifier", {{"number", ParameterType::kCount},
+                                          {"by", ParameterType::kTexts},
+                                          {"lowest", ParameterType::kFlag}}),
     .check = check,
     .plan = plan,
 };

@@ -1,3 +1,4 @@
+#include "plan/kinds/keyed.h"
 #include "plan/kinds/reduce.h"
 
 namespace rp {
@@ -12,9 +13,7 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
 const EntryKind kUniq = {
     .name = "uniq",
     .reach = Reach::kAll,
-    .parameters = {{"key", ParameterType::kTexts},
-                   {"identifier", ParameterType::kTexts, "key"},
-                   {"last", ParameterType::kFlag}},
+    .parameters = keyed_by("key", {{"last", ParameterType::kFlag}}),
     .check = require_identifier,
     .plan = plan,
 };
