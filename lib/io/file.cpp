@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/size.h"
 #include "base/utf8.h"
+#include "io/signals.h"
 
 namespace rp {
 namespace {
@@ -57,8 +58,11 @@ File File::standard(int descriptor, std::string name) {
 }
 
 File File::scratch() {
-  std::string path = temporary_directory() + "/ripplemake-XXXXXX";
   File file(-1, cat("temporary file in ", temporary_directory(), " (set TMPDIR to move it)"));
+  file.descriptor_ = ::open(temporary_directory().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  if (file.descriptor_ >= 0) return file;
+  std::string path = temporary_directory() + "/ripplemake-XXXXXX";  // NFS needs a name.
+  const Uninterrupted steps;
   file.descriptor_ = mkostemp(path.data(), O_CLOEXEC);
   if (file.descriptor_ < 0) throw_errno(file.name_);
   unlink(path.c_str());

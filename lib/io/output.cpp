@@ -8,14 +8,10 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "io/signals.h"
+#include "io/temporary.h"
 
 namespace rp {
 namespace {
-
-std::string temporary_name(const std::string& target) {
-  return join_path(parent_of(target),
-                   cat('.', base_name(target).substr(0, 200), '.', gettid(), kTemporarySuffix));
-}
 
 // Replacing the file behind one of these would lose what the shell's `>>` meant to keep.
 bool names_descriptor(std::string_view path) {
@@ -51,6 +47,7 @@ void Output::open_unnamed() {
     return;
   }
   const std::string name = temporary_name(target_);
+  const Uninterrupted steps;
   file_ = File::open(name, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, path_);
   temporary_ = name;
   remove_on_signal(temporary_);
@@ -80,7 +77,6 @@ void Output::give_name() {
   };
   if (link_as(target_)) return;
   temporary_ = temporary_name(target_);
-  remove_on_signal(temporary_);
   unlink(temporary_.c_str());
   if (!link_as(temporary_)) throw_errno(file_.name());
 }
@@ -89,14 +85,24 @@ Written Output::commit() {
   if (compressor_) {
     compressor_->write("", true, [this](std::string_view packed) { write_stored(packed); });
   }
-  if (!target_.empty() && temporary_.empty()) give_name();
-  file_.close();
+  // Closing can fail, so it comes before naming. A second descriptor keeps an unnamed file alive.
+  File written = std::move(file_);
+  const bool unnamed = !target_.empty() && temporary_.empty();
+  if (unnamed) file_ = File::standard(written.descriptor(), written.name());
+  const Stamp complete = Stamp::of(written.status());
+  written.close();
+  const Uninterrupted steps;
+  if (unnamed) give_name();
+  file_ = File();
   if (!temporary_.empty()) {
-    if (rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno(file_.name());
+    if (rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno(written.name());
     keep_on_signal(temporary_);
     temporary_.clear();
   }
-  return {path_, stamp_of(target_).value_or(Stamp()), hasher_ ? hasher_->take() : Digest()};
+  Stamp stamp = stamp_of(target_).value_or(Stamp());
+  // Naming moves only the ctime, so another's write since then does not get into the stamp.
+  if (unnamed) stamp = {complete.size, complete.inode, complete.modified, stamp.changed};
+  return {path_, stamp, hasher_ ? hasher_->take() : Digest()};
 }
 
 bool share_file(const std::string& source, const std::string& path) {
@@ -107,6 +113,7 @@ bool share_file(const std::string& source, const std::string& path) {
   if (exists && old.st_mode != own.st_mode) return false;  // A link, a device or a private file.
   make_directories(parent_of(path));
   const std::string name = exists ? temporary_name(path) : path;
+  const Uninterrupted steps;
   if (link(source.c_str(), name.c_str()) != 0) return false;
   if (!exists || rename(name.c_str(), path.c_str()) == 0) return true;
   unlink(name.c_str());

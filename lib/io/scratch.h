@@ -21,4 +21,7 @@ class ScratchDirectory {
   std::string path_;
 };
 
+// Removes a file, or a directory with all that it holds, as far as it can. Links are not followed.
+void remove_tree(const std::string& path);
+
 }  // namespace rp

@@ -5,10 +5,23 @@
 
 namespace rp {
 
-// The file or empty directory is removed if a signal ends the process. `path` must stay unchanged,
-// at its address, until it is passed to keep_on_signal.
+// The file or empty directory is removed if a signal ends the process before keep_on_signal.
 void remove_on_signal(const std::string& path);
 void keep_on_signal(const std::string& path);
+
+// The file is removed unless the process succeeds, or only loses its reader: it is one of several
+// that are of no use apart.
+void remove_on_failure(const std::string& path);
+
+// Makes a few quick steps one, such as creating a file and noting its name: a signal acts before
+// them or after them, whichever thread it reaches.
+class Uninterrupted {
+ public:
+  Uninterrupted();
+  Uninterrupted(const Uninterrupted&) = delete;
+  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  ~Uninterrupted();
+};
 
 // While one exists, SIGINT, SIGTERM and SIGHUP are only noted. Its destructor then lets them act.
 class DeferredSignals {

@@ -4,8 +4,8 @@
 #include "base/binary.h"
 #include "base/utf8.h"
 #include "cloud/aws/parts.h"
-#include "io/output.h"
 #include "io/signals.h"
+#include "io/temporary.h"
 
 namespace rp::cloud {
 namespace {
@@ -21,10 +21,9 @@ class Downloading final : public Moving {
  public:
   Downloading(const Bucket& bucket, const Download& download, size_t parts, uint64_t part_size)
       : bucket_(bucket), download_(download), in_parts_(parts > 1) {
-    const std::string directory = parent_of(download.path);
-    const Digest name = digest_of(base_name(download.path), download.object.digest, part_size);
-    partial_ = join_path(directory, cat('.', name.hex(), kTemporarySuffix));
-    make_directories(directory);
+    partial_ = temporary_name(download.path, digest_of(download.object.digest, part_size).hex());
+    make_directories(parent_of(download.path));
+    const Uninterrupted steps;
     file_ = File::open(partial_, O_RDWR | O_CREAT | O_NOFOLLOW, download.path);
     remove_on_signal(partial_);
     if (struct stat old{}; stat(download.path.c_str(), &old) == 0) {  // A private file stays so.
@@ -106,6 +105,11 @@ void download(const Bucket& bucket, const std::vector<Download>& downloads,
   move_in_parts(sizes, settings, [&](size_t file, size_t parts) {
     return std::make_unique<Downloading>(bucket, downloads[file], parts, settings.part_size);
   });
+  // A kill may have left the start of an earlier version.
+  Strings paths;
+  paths.reserve(downloads.size());
+  for (const Download& download : downloads) paths.push_back(download.path);
+  remove_temporaries(paths);
 }
 
 }  // namespace rp::cloud
