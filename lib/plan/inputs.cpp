@@ -1,9 +1,11 @@
 #include "plan/inputs.h"
 
+#include <dirent.h>
 #include <fnmatch.h>
 #include <glob.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/error.h"
@@ -22,14 +24,53 @@ bool matches_any(const Strings& patterns, std::string_view relative) {
   });
 }
 
+// glob(3) passes over what it cannot look at, which would leave inputs out in silence. Its
+// callbacks take no context.
+thread_local std::map<std::string, int> obstacles;
+
+bool succeeded(bool success, const char* path) {
+  if (!success && errno != ENOENT && errno != ENOTDIR) {
+    const int code = errno;
+    obstacles[path] = code;
+    errno = code;
+  }
+  return success;
+}
+
+// Also fills in `obstacles`.
 Strings expand(const std::string& pattern) {
+  obstacles.clear();
   glob_t found{};
-  glob(pattern.c_str(), GLOB_BRACE | GLOB_TILDE, nullptr, &found);
+  found.gl_opendir = [](const char* path) -> void* {
+    DIR* directory = opendir(path);
+    return succeeded(directory != nullptr, path) ? directory : nullptr;
+  };
+  found.gl_readdir = [](void* directory) { return readdir(static_cast<DIR*>(directory)); };
+  found.gl_closedir = [](void* directory) { closedir(static_cast<DIR*>(directory)); };
+  found.gl_stat = [](const char* path, struct stat* status) {
+    return succeeded(stat(path, status) == 0, path) ? 0 : -1;
+  };
+  found.gl_lstat = [](const char* path, struct stat* status) {
+    return succeeded(lstat(path, status) == 0, path) ? 0 : -1;
+  };
+  constexpr int kFlags = GLOB_BRACE | GLOB_TILDE | GLOB_ALTDIRFUNC;
+  if (glob(pattern.c_str(), kFlags, nullptr, &found) == GLOB_NOSPACE) throw std::bad_alloc();
   Strings paths(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   globfree(&found);
   std::erase_if(paths,
                 [](const std::string& path) { return is_hidden_or_backup(base_name(path)); });
   return paths;
+}
+
+// What is excluded, or is never an input, may be out of reach.
+void check_obstacles(const Strings& exclude, size_t root_size) {
+  for (const auto& [path, code] : obstacles) {
+    bool wanted = true;
+    for (std::string at = path; at.size() > root_size && at != "." && at != "/"; at = parent_of(at))
+      wanted =
+          wanted && !is_hidden_or_backup(base_name(at)) && !matches_any(exclude, &at[root_size]);
+    if (wanted) throw_errno(printable(path), code);
+  }
 }
 
 // Whether a pattern has led into a stage directory, past the first `root_size` bytes of `path`.
@@ -68,19 +109,20 @@ FoundInputs find_inputs(const Options& settings, const Strings& never, size_t th
   const bool literal =
       is_directory(data) || stamp_of(data) || data.find_first_of("*?[{~") == std::string::npos;
   const Strings roots = literal ? Strings{data} : expand(data);
+  const Strings exclude = settings.all("exclude");
+  const size_t fixed_size = data.rfind('/', data.find_first_of("*?[{")) + 1;
+  if (!literal) check_obstacles(exclude, fixed_size);
   if (roots.empty()) throw Error(printable(data), ": no input: nothing matches this pattern");
 
   FoundInputs inputs{.root_size = shared_root(roots)};
   // What a pattern finds today must not move the root.
-  if (!literal && !data.starts_with('~'))
-    inputs.root_size = data.rfind('/', data.find_first_of("*?[{")) + 1;
+  if (!literal && !data.starts_with('~')) inputs.root_size = fixed_size;
   if (!literal || is_directory(data)) {
     inputs.directory = roots[0].substr(0, inputs.root_size) + (literal ? "/." : ".");
   } else if (settings.has("input_name") && data.ends_with('/' + settings.text("input_name"))) {
     inputs.directory = data.substr(0, data.size() - settings.text("input_name").size());
   }
   const Strings include = settings.all("include");
-  const Strings exclude = settings.all("exclude");
   const Wanted wanted = [&](const std::string& path, bool directory) {
     const std::string_view relative = std::string_view(path).substr(inputs.root_size);
     return !matches_any(exclude, relative) &&
