@@ -42,10 +42,11 @@ Endings run_jobs(const MakeCall& call, Workspace& workspace, const Plan& plan,
     throw Error(printable(rules),
                 ": was not written by rp-gen; move it, or name another directory with WORK=");
   }
+  remove_job_files(stages, plan, jobs);
+  std::map<size_t, std::optional<Stamp>> lists;
   for (const size_t job : jobs) {
-    if (stages.runs().contains(RunName::of(plan.jobs[job])))
-      remove_job_files(stages, plan.jobs[job]);
     write_job_list(plan, plan.jobs[job], stages);
+    lists[job] = stamp_of(stages.files_of(plan.jobs[job]).list);
   }
   write_file(rules, rules_for(plan, jobs, stages,
                               MakeCall::variable("LAUNCH").empty() ? call.variables.threads : 1));
@@ -60,6 +61,14 @@ Endings run_jobs(const MakeCall& call, Workspace& workspace, const Plan& plan,
   make.environment.push_back(cat("PATH=", own_directory(), ':', path != nullptr ? path : ""));
   Endings endings = run_watched(make, workspace, plan, jobs, call.silent);
   stages.refresh();
+  std::set<size_t> misled;
+  for (const auto& [job, stamp] : lists) {
+    if (stamp_of(stages.files_of(plan.jobs[job]).list) != stamp) misled.insert(job);
+  }
+  if (!misled.empty()) {
+    discard_jobs(plan, stages, misled);
+    throw InputChanged(printable(stages.files_of(plan.jobs[*misled.begin()]).list));
+  }
   return endings;
 }
 
@@ -72,7 +81,7 @@ void record_endings(Workspace& workspace, const Plan& plan, const Endings& endin
     const JobFailure failure{cat(describe_inputs(plan, job), ": ", job.task.program,
                                  " did not finish: ", printable(ending))};
     report(failure.message);
-    failure.save(files);
+    if (!JobRecord::load(files)) failure.save(files);
   }
 }
 
@@ -109,6 +118,7 @@ class Build {
  private:
   // Nothing if jobs have been skipped, and so the plan must be made again.
   std::optional<int> try_once() {
+    failed_.clear();
     const Plan& plan = workspace_.plan(ids_of(left_out_));
     workspace_.commit_plan();
     Survey state = survey(plan, workspace_.stages, true);
@@ -136,12 +146,14 @@ class Build {
 
   // Loads the records of the jobs that were to run, and returns how many have none.
   size_t collect(const Plan& plan, Survey& state) {
+    for (const size_t index : state.missing)
+      state.records[index] = JobRecord::load(workspace_.stages.files_of(plan.jobs[index]));
+    discard_spoiled_jobs(plan, workspace_.stages, state);
     size_t undone = 0;
     std::optional<InputChanged> changed;
     for (const size_t index : state.missing) {
       const Job& job = plan.jobs[index];
       const JobFiles files = workspace_.stages.files_of(job);
-      state.records[index] = JobRecord::load(files);
       if (state.records[index]) {
         ran_.insert(job.id());
         continue;
@@ -197,7 +209,7 @@ bool run_only(const MakeCall& call, Workspace& workspace, const Plan& plan,
 void conclude(Workspace& workspace, const Plan& plan, const Survey& done, const LeftOut& left_out) {
   for (const auto& warning : judge_plan(workspace.pipeline, plan, done, workspace.stages))
     report(warning);
-  publish(workspace, plan);
+  publish(workspace, plan, done);
   Basis::save(workspace, plan, left_out);
   sweep(workspace, plan);
   for (const auto& [id, message] : left_out) report("left out: ", message);

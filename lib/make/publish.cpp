@@ -4,9 +4,9 @@
 #include "format/formats.h"
 #include "io/spool.h"
 #include "make/guesses.h"
+#include "make/journal.h"
 #include "ops/copy.h"
 #include "ops/show.h"
-#include "plan/survey.h"
 
 namespace rp {
 namespace {
@@ -42,7 +42,7 @@ void concatenate(const Pieces& pieces, bool text, Sink& out) {
 // A large result that would be a copy of one stage file becomes a hard link to it. An edit of the
 // result then shows as damage to the stage file, which is made again.
 std::optional<Written> share_stage_file(StageDirectory& stages, const Plan& plan,
-                                        const Result& result) {
+                                        const Result& result, Journal& journal) {
   constexpr uint64_t kWorthSharing = 16 * kMiB;
   if (result.slices.size() != 1 || !conversion_of(result).empty()) return std::nullopt;
   const JobFiles files = stages.files_of(plan.jobs[result.slices[0].job]);
@@ -50,13 +50,45 @@ std::optional<Written> share_stage_file(StageDirectory& stages, const Plan& plan
   if (!record) return std::nullopt;
   Written& file = record->outputs.at(result.slices[0].output);
   if (file.stamp.size < kWorthSharing ||
-      compression_named(file.path) != compression_named(result.path) || !is_intact(file) ||
-      !share_file(file.path, result.path)) {
+      compression_named(file.path) != compression_named(result.path) || !is_intact(file)) {
     return std::nullopt;
   }
+  if (!result.source.empty()) journal.note(result.path, file.digest);
+  if (!share_file(file.path, result.path)) return std::nullopt;
   file.stamp.changed = stamp_of(file.path).value_or(Stamp()).changed;
   record->save(files);
   return Written{result.path, file.stamp, file.digest};
+}
+
+struct HashedSink final : Sink {
+  explicit HashedSink(Sink& to) : out(to) {}
+  void write(std::string_view bytes) override {
+    hasher.update(bytes);
+    out.write(bytes);
+  }
+
+  Sink& out;
+  Hasher hasher;
+};
+
+Written copy_stage_files(Workspace& workspace, const Plan& plan, const Survey& done,
+                         const Result& result, Journal& journal) {
+  const bool compressed = compression_named(result.path) != Compression::kNone;
+  Output out(result.path, {.hashed = compressed});
+  HashedSink text(out);
+  write_result(workspace, plan, result, text);
+  for (const Slice& slice : result.slices) {
+    const auto& record = done.records[slice.job];
+    if (!record) continue;
+    if (Written read = record->outputs.at(slice.output); !is_intact(read))
+      throw InputChanged(printable(read.path));
+  }
+  const Digest digest = text.hasher.take();
+  // Only a `per_input` result can be left behind by a later run.
+  if (!result.source.empty()) journal.note(result.path, digest);
+  Written file = out.commit();
+  if (!compressed) file.digest = digest;
+  return file;
 }
 
 }  // namespace
@@ -97,7 +129,7 @@ std::vector<const Result*> outdated_results(Workspace& workspace, const Plan& pl
   return outdated;
 }
 
-void publish(Workspace& workspace, const Plan& plan) {
+void publish(Workspace& workspace, const Plan& plan, const Survey& done) {
   const std::vector<const Result*> outdated = outdated_results(workspace, plan);
   // Noted beforehand, a result among the data is not taken for an input after a kill.
   for (const Result* result : outdated) workspace.view.results[result->path].fingerprint = {};
@@ -108,18 +140,15 @@ void publish(Workspace& workspace, const Plan& plan) {
     published.source = result.source;
   }
   workspace.save_view();
+  Journal journal(workspace.view_path());
   for (const Result* result : outdated) {
-    std::optional<Written> file = share_stage_file(workspace.stages, plan, *result);
-    if (!file) {
-      Output out(result->path, {.hashed = true});
-      write_result(workspace, plan, *result, out);
-      file = out.commit();
-    }
+    const auto shared = share_stage_file(workspace.stages, plan, *result, journal);
     Published& published = workspace.view.results[result->path];
+    published.file = shared ? *shared : copy_stage_files(workspace, plan, done, *result, journal);
     published.fingerprint = result->fingerprint();
-    published.file = *file;
   }
   workspace.save_view();
+  journal.remove();
 }
 
 }  // namespace rp

@@ -7,6 +7,8 @@
 
 #include "base/report.h"
 #include "base/utf8.h"
+#include "io/scratch.h"
+#include "io/temporary.h"
 #include "make/rules.h"
 #include "plan/survey.h"
 
@@ -14,10 +16,6 @@ namespace rp {
 namespace {
 
 constexpr std::string_view kJobFiles[] = {"done", "job", "rejects", "failed", "stderr", "scratch"};
-
-bool is_temporary(std::string_view name) {
-  return name.starts_with('.') && name.ends_with(kTemporarySuffix);
-}
 
 bool is_job_file(std::string_view name) {
   const size_t dot = name.find('.');
@@ -33,21 +31,17 @@ bool is_stage_file(std::string_view name) {
          parse_count(stem.substr(0, stem.size() - 2));
 }
 
-void remove_tree(const std::string& path) {
-  std::error_code ignored;
-  std::filesystem::remove_all(path, ignored);
-}
-
 void remove_run(const std::string& run) {
   const Strings names = list_directory(run);
   // Records go first: a file without one does not count.
   for (const auto& name : names) {
-    if (is_job_file(name) || is_temporary(name)) remove_tree(join_path(run, name));
+    if (is_job_file(name) || is_temporary_name(name)) remove_tree(join_path(run, name));
   }
   for (const auto& bin : names) {
     if (!parse_count(bin)) continue;
     for (const auto& name : list_directory(join_path(run, bin))) {
-      if (is_stage_file(name) || is_temporary(name)) remove_file(cat(run, '/', bin, '/', name));
+      if (is_stage_file(name) || is_temporary_name(name))
+        remove_file(cat(run, '/', bin, '/', name));
     }
     rmdir(join_path(run, bin).c_str());
   }
@@ -66,44 +60,50 @@ void remove_unused_runs(StageDirectory& stages, std::set<RunName> used) {
 // Also removes the directories that this leaves empty, up to the current one. A link is the user's.
 void remove_if_unedited(Written& file) {
   std::error_code ignored;
-  if (!is_intact(file) || std::filesystem::is_symlink(file.path, ignored)) return;
+  if (std::filesystem::is_symlink(file.path, ignored)) return;
+  // An interrupted run may have left only the directories.
+  if (std::filesystem::exists(file.path, ignored) && !is_intact(file)) return;
   remove_file(file.path);
   std::string directory = parent_of(file.path);
-  while (!directory.starts_with('/') && !directory.starts_with("..") &&
-         rmdir(directory.c_str()) == 0) {
+  while (!directory.starts_with('/') && !directory.starts_with("..") && directory != "." &&
+         (rmdir(directory.c_str()) == 0 || errno == ENOENT)) {
     directory = parent_of(directory);
   }
 }
 
 // A kill between linking a file and renaming it leaves its temporary name.
-void remove_temporaries(const std::string& directory,
-                        const std::function<bool(std::string_view)>& ours) {
-  for (const auto& name : list_directory(directory)) {
-    if (!is_temporary(name)) continue;
-    const std::string_view numbered =
-        std::string_view(name).substr(1, name.size() - 1 - kTemporarySuffix.size());
-    if (ours(numbered.substr(0, numbered.rfind('.')))) remove_file(join_path(directory, name));
+void remove_temporaries_of(const View& view, const StageDirectory& stages) {
+  Strings targets = {join_path(stages.root(), kPlanFile)};
+  for (const auto& [path, result] : view.results) targets.push_back(path);
+  remove_temporaries(targets);
+  for (const auto& name : list_directory(stages.private_path(""))) {
+    if (is_temporary_name(name)) remove_file(stages.private_path(name));
   }
 }
 
 }  // namespace
 
-void remove_job_files(StageDirectory& stages, const Job& job) {
-  for (const std::string_view extension : kJobFiles)
-    remove_tree(stages.files_of(job).beside(extension));
-  for (size_t output = 0; output < job.outputs.size(); ++output)
-    remove_file(stages.path_of(job, output));
+void remove_job_files(StageDirectory& stages, const Plan& plan, const std::vector<size_t>& jobs) {
+  Strings paths;
+  for (const size_t index : jobs) {
+    const Job& job = plan.jobs[index];
+    if (!stages.runs().contains(RunName::of(job))) continue;
+    for (const std::string_view extension : kJobFiles)
+      remove_tree(paths.emplace_back(stages.files_of(job).beside(extension)));
+    for (size_t output = 0; output < job.outputs.size(); ++output)
+      remove_file(paths.emplace_back(stages.path_of(job, output)));
+  }
+  remove_temporaries(paths);
 }
 
 void sweep(Workspace& workspace, const Plan& plan) {
   std::set<std::string> current;
-  std::set<std::string> directories;
   std::set<std::string> mirrors;
   for (const Result& result : plan.results) {
     if (!result.source.empty()) mirrors.insert(result.directory);
     current.insert(result.path);
-    directories.insert(parent_of(result.path));
   }
+  remove_temporaries_of(workspace.view, workspace.stages);
   auto& results = workspace.view.results;
   for (auto result = results.begin(); result != results.end();) {
     const bool stale = !current.contains(result->first);
@@ -117,15 +117,6 @@ void sweep(Workspace& workspace, const Plan& plan) {
     result = stale && !stamp_of(result->first) ? results.erase(result) : std::next(result);
   }
   workspace.save_view();
-  for (const auto& directory : directories) {
-    remove_temporaries(directory, [&](std::string_view name) {
-      return current.contains(join_path(directory, name));
-    });
-  }
-  remove_temporaries(workspace.stages.private_path(""),
-                     [](std::string_view /*name*/) { return true; });
-  remove_temporaries(workspace.stages.root(),
-                     [](std::string_view name) { return name == kPlanFile; });
   remove_unused_runs(workspace.stages, workspace.view.runs);
 }
 
@@ -139,6 +130,7 @@ void clean(const Variables& variables) {
   for (auto& [path, view] : load_views(stages)) {
     shared = shared || view.pipeline != identity;
     if (view.pipeline != identity) continue;
+    remove_temporaries_of(view, stages);
     for (auto& [name, result] : view.results) {
       remove_if_unedited(result.file);
       results.insert(name);

@@ -13,7 +13,7 @@ void sweep(Workspace& workspace, const Plan& plan);
 // other pipelines keep in the same stage directory stays.
 void clean(const Variables& variables);
 
-// Removes what a job has left, so that it can run.
-void remove_job_files(StageDirectory& stages, const Job& job);
+// Removes what these jobs have left, so that they can run.
+void remove_job_files(StageDirectory& stages, const Plan& plan, const std::vector<size_t>& jobs);
 
 }  // namespace rp

@@ -2,6 +2,7 @@
 
 #include "base/binary.h"
 #include "io/sealed.h"
+#include "make/journal.h"
 
 namespace rp {
 namespace {
@@ -30,6 +31,7 @@ std::optional<View> View::load(const std::string& path) {
         std::string(in.text())};
     view.results[result.file.path] = result;
   }
+  Journal(path).replay(view);
   return view;
 }
 
