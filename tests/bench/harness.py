@@ -62,7 +62,7 @@ class Lane:
 
 def judge(row: Row, lanes: dict[Contender, Lane]) -> Outcome:
     pairs = [(side, side.witness) for side in (row.ours, row.peer) if side.witness]
-    if not row.ours.witness:
+    if row.same_answer and not row.ours.witness:
         pairs.append((row.ours, row.peer))
     try:
         for side, other in pairs:

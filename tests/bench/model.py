@@ -65,6 +65,8 @@ class Row:
     # The most memory that we may use: in MB, and as a multiple of the peer's.
     megabytes: int | None = None
     memory_share: float | None = None
+    # False if the peer only sets a scale.
+    same_answer: bool = True
     # Runs, in a directory of its own, for as long as the job is measured.
     server: Callable[[Path], AbstractContextManager[object]] = nullcontext
 

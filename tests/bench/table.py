@@ -28,7 +28,7 @@ def verdict(row: Row, ours: Result, peer: Result) -> str:
     limits = [row.megabytes, row.memory_share and row.memory_share * peer.megabytes]
     if any(limit and ours.megabytes > limit for limit in limits):
         missed.append("memory")
-    return f"MISSED ({', '.join(missed)})" if missed else "met"
+    return f"MISSED ({', '.join(missed)})" if missed else "met" if target(row) else ""
 
 
 def line(cells: list[str]) -> str:

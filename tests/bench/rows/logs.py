@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from bench import duckdb, ours
+from bench import duckdb, floor, ours
 from bench.inputs import LOG_LINES_PER_GB, LOGS, ONE_LOG, SMALL_LOGS, TEN_LOGS
 from bench.model import Contender, Input, Row
 
@@ -76,8 +76,9 @@ APPEND_MEGABYTE = (f"{new_lines(LOG_LINES_PER_GB // 1000)} new; "
 INTERFACES: list[Callable[[Input], Contender]] = [make, pipe]
 
 ROWS = [
-    *(Row("widefinder", interface(LOGS), peer, speedup, megabytes=JOB_MEGABYTES)
-      for peer, speedup in [(ripgrep(LOGS), 2), (database(LOGS), 4)] for interface in INTERFACES),
+    *floor.beside(floor.reading(LOGS), [
+        Row("widefinder", interface(LOGS), peer, speedup, megabytes=JOB_MEGABYTES)
+        for peer, speedup in [(ripgrep(LOGS), 2), (database(LOGS), 4)] for interface in INTERFACES]),
     *(Row("widefinder-one-file", checked(interface(ONE_LOG)),
           checked(interface(LOGS), "the same on 16 files"), 1 / 1.1) for interface in INTERFACES),
     Row("widefinder-two-jobs", checked(make(LOGS, "2"), "make -j2"),

@@ -1,6 +1,6 @@
 """Grouping, ranking, transforming, joining and deduplicating events, against DuckDB."""
 
-from bench import duckdb, ours
+from bench import duckdb, floor, ours
 from bench.duckdb import AS_JSON, AS_LINES, RESULT, digest, json_fields, json_lines
 from bench.inputs import CSV_EVENTS, EVENTS, USERS
 from bench.model import Input, Row, against
@@ -57,7 +57,9 @@ def uniq() -> list[Row]:
 
 
 ROWS = [
-    *group("group", EVENTS, json_fields(EVENTS.glob, "user bytes"), 2.5),
+    *floor.beside(floor.reading(EVENTS),
+                  group("group", EVENTS, json_fields(EVENTS.glob, "user bytes"), 2.5)),
     *group("csv-group", CSV_EVENTS, duckdb.csv_events(CSV_EVENTS.glob), 2),
-    *top(), *xform(), *join(), *uniq(),
+    *floor.beside(floor.reading(EVENTS), top()),
+    *xform(), *join(), *uniq(),
 ]

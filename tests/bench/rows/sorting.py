@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bench import duckdb, ours
+from bench import duckdb, floor, ours
 from bench.duckdb import CSV_RESULT, RESULT, csv_events, digest, json_lines
 from bench.inputs import CSV_EVENTS, EVENTS, MANY_EVENTS
 from bench.model import Answer, Contender, Input, Row, against
@@ -52,11 +52,12 @@ def tenfold(entry: dict[str, object], command: str) -> list[tuple[Contender, Con
     return list(zip(checked(entry, command, MANY_EVENTS), small))
 
 
-ROWS = [*json_sort(), *csv_sort()]
+ROWS = [*floor.beside(floor.copying(EVENTS), json_sort()), *csv_sort()]
 
 LARGE_ROWS = [
-    *(Row("10GB-sort", large, small, 1 / 13, memory_share=MEMORY_SLACK)
-      for large, small in tenfold(ENTRY, COMMAND)),
+    *floor.beside(floor.copying(MANY_EVENTS), [
+        Row("10GB-sort", large, small, 1 / 13, memory_share=MEMORY_SLACK)
+        for large, small in tenfold(ENTRY, COMMAND)]),
     *(Row(f"10GB-sort-in-{BUDGET_MEGABYTES}M", large, small, None,
           megabytes=int(BUDGET_MEGABYTES * MEMORY_SLACK))
       for large, small in tenfold(ENTRY | {"memory_size": BUDGET_MEGABYTES},

@@ -1,5 +1,6 @@
 """Times every command and format through a file, a pipe and make, beside the fastest peer."""
 
+import math
 import re
 import statistics
 import sys
@@ -26,12 +27,13 @@ def duration(seconds: float) -> str:
 
 def summarise(job: Job, rows: list[Row], results: list[tuple[Result, Result]]) -> dict[str, float]:
     """Prints the job's line, and gives its ratio through each interface."""
-    ours = {row.ours.name: result for row, (result, _) in zip(rows, results)}
-    peers = {row.peer.name: result for row, (_, result) in zip(rows, results)}
-    name, peer = min(peers.items(), key=lambda item: item[1].seconds)
-    ratios = {interface: peer.seconds / result.seconds for interface, result in ours.items()}
+    ratios: dict[str, float] = {}
+    for row, (ours, peer) in zip(rows, results):
+        ratios[row.ours.name] = min(peer.seconds / ours.seconds, ratios.get(row.ours.name, math.inf))
+    peer, name = min(((result, row.peer.name) for row, (_, result) in zip(rows, results)
+                      if row.ours.name == "file"), key=lambda pair: pair[0].seconds)
     cells = [f"{ratios[way]:.2f}" if way in ratios else "" for way in INTERFACES]
-    memory = max(result.megabytes for result in ours.values())
+    memory = max(ours.megabytes for ours, _ in results)
     print(table.line([job.name, name, duration(peer.seconds), *cells, f"{memory:.0f} MB",
                       f"{peer.megabytes:.0f} MB"]), flush=True)
     return ratios

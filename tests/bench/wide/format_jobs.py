@@ -39,7 +39,7 @@ def custom_regex() -> Job:
 
 
 def many_files() -> Job:
-    command = (f"""{RIPGREP} 'HTTP/1.." 404' {MANY_LOGS.directory} | {awk_counts('$2')} """
+    command = (f"""{RIPGREP} 'HTTP/1.." 404' {{}} | {awk_counts('$2')} """
                f"> {RESULT}")
     return count("100,000 log files", MANY_LOGS, {"format": "apache", "where": "status == 404"},
                  "status", [Peer("ripgrep into mawk", command)])
