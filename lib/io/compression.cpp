@@ -2,6 +2,7 @@
 
 #include <isa-l/igzip_lib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 
@@ -13,6 +14,11 @@ namespace {
 constexpr size_t kStep = 128 * kKiB;
 
 uint8_t* as_bytes(const char* at) { return reinterpret_cast<uint8_t*>(const_cast<char*>(at)); }
+
+bool zstd_failed(size_t status) {
+  if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+  return ZSTD_isError(status) != 0;
+}
 
 // Feeds compressed bytes to a decoder, and notices a stream that ends inside a member.
 class Decompressor : public Source {
@@ -101,7 +107,7 @@ class ZstdSource final : public Decompressor {
     ZSTD_inBuffer in{input.data(), input.size(), 0};
     ZSTD_outBuffer out{to, size, 0};
     const size_t status = ZSTD_decompressStream(context_.get(), &out, &in);
-    if (ZSTD_isError(status) != 0) corrupt(ZSTD_getErrorName(status));
+    if (zstd_failed(status)) corrupt(ZSTD_getErrorName(status));
     input.remove_prefix(in.pos);
     inside = status != 0;
     return out.pos;
@@ -152,7 +158,7 @@ class ZstdCompressor final : public Compressor {
     do {
       ZSTD_outBuffer out{out_.get(), kStep, 0};
       left = ZSTD_compressStream2(context_.get(), &out, &in, last ? ZSTD_e_end : ZSTD_e_continue);
-      if (ZSTD_isError(left) != 0) throw Error("zstd: ", ZSTD_getErrorName(left));
+      if (zstd_failed(left)) throw Error("zstd: ", ZSTD_getErrorName(left));
       sink({out_.get(), out.pos});
     } while (last ? left > 0 : in.pos < in.size);
   }

@@ -1,6 +1,7 @@
 #include "ops/series.h"
 
 #include "base/utf8.h"
+#include "io/signals.h"
 
 namespace rp {
 namespace {
@@ -38,6 +39,7 @@ void Series::next_file() {
   if (name.empty()) {  // Six digits keep the files in order for a shell's glob.
     number.insert(0, 6 - std::min<size_t>(6, number.size()), '0');
     name = cat(number, '.', extension_of(reader_.output_format()));
+    remove_on_failure(join_path(directory_, name));  // Else the next attempt would be refused.
   }
   file_ = std::make_unique<Open>(reader_, join_path(directory_, name), hashed_);
 }
