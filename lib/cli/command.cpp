@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
@@ -10,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/report.h"
+#include "base/size.h"
 #include "cli/help.h"
 #include "cli/manual.h"
 
@@ -80,6 +82,17 @@ Arguments parse(const OptionSpecs& specs, int argc, char** argv) {
   return arguments;
 }
 
+// Runs before the static initialisers. With no heap at all, not even an exception can be thrown.
+[[gnu::constructor(101)]] void require_heap() {
+  void* volatile probe = std::malloc(100 * kKiB);
+  if (probe == nullptr) {
+    std::fputs(program_invocation_short_name, stderr);
+    std::fputs(": out of memory\n", stderr);
+    _exit(1);
+  }
+  std::free(probe);
+}
+
 // Merges hold a descriptor for each input, and a full disk should be an error and not a signal.
 void prepare_process() {
   rlimit files{};
@@ -122,6 +135,10 @@ int run_command(const Command& command, int argc, char** argv,
     return 2;
   } catch (const std::bad_alloc&) {
     report("out of memory; a smaller --memory or fewer threads (-j) need less");
+  } catch (const std::system_error& error) {
+    const bool no_thread = error.code() == std::errc::resource_unavailable_try_again;
+    report(no_thread ? "out of memory or of processes: cannot start a thread; try a smaller -j"
+                     : error.what());
   } catch (const std::exception& error) {
     report(error.what());
   }
