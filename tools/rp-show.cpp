@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
                   {"json", 0, Arity::kFlag, "", "write one JSON array"}},
   };
   return rp::run_filter(command, argc, argv, [](rp::Filter& filter) {
-    filter.options.add("parse");
+    if (!filter.options.has("fields")) filter.options.add("parse");
     rp::choose_style(filter.options);
     rp::show(filter.reader(), filter.options, filter.output(rp::kRaw));
   });
