@@ -12,6 +12,7 @@ include mk/corpus.mk
 include mk/bench.mk
 include mk/lint.mk
 include mk/install.mk
+include mk/sanitize.mk
 
 .PHONY: all demo clean help
 

@@ -24,4 +24,4 @@ $(BUILD)/tidy/%.cpp.ok: $(BUILD)/obj/%.o .clang-tidy | lint-packages
 .SECONDARY: $(call objects,$(call sources,-name '*.cpp'))
 
 format: ## format the C++ sources
-	clang-format -i $(CXX_FILES)
+	@clang-format -i $(CXX_FILES)

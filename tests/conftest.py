@@ -5,7 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from harness import BIN
+from harness import BIN, SANITIZED
+
+
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    if SANITIZED and (marker := item.get_closest_marker("no_sanitizer")):
+        pytest.skip(marker.args[0])
 
 
 @pytest.fixture(autouse=True)

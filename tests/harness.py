@@ -10,6 +10,7 @@ from typing import Any, Iterable
 
 ROOT = Path(__file__).resolve().parent.parent
 BIN = Path(os.environ.get("RP_BIN", ROOT / "build/bin"))
+SANITIZED = "RP_SANITIZER" in os.environ
 
 
 @dataclass

@@ -36,6 +36,7 @@ class Instance:
             "AWS_LAMBDA_RUNTIME_API": self.api.address,
             "TMPDIR": tempfile.mkdtemp(dir=function.root.parent),
         }
+        environment |= {k: v for k, v in os.environ.items() if k.endswith("SAN_OPTIONS")}
         self.process = subprocess.Popen(
             function.root / "bootstrap", cwd=function.root, env=environment, start_new_session=True
         )
