@@ -30,16 +30,22 @@ size_t character_size(std::string_view text) {
 
 std::string spell_out(std::string_view text, bool controls) {
   std::string out;
-  while (!text.empty()) {
-    const size_t size = character_size(text);
-    const std::string_view character = text.substr(0, size);
-
-    const bool control = is_control(text[0]) || (character >= "\x7f" && character < "\u00a0");
-    const bool keep = size > 0 && !(controls && control);
-    out += keep ? std::string(character) : "\\x" + to_hex(text.substr(0, 1));
-    text.remove_prefix(keep ? size : 1);
+  size_t copied = 0;
+  for (size_t at = 0; at < text.size();) {
+    if (text[at] >= ' ' && text[at] < '\x7f') {
+      ++at;
+      continue;
+    }
+    const std::string_view character = text.substr(at, character_size(text.substr(at)));
+    const bool control = is_control(text[at]) || (character >= "\x7f" && character < "\u00a0");
+    if (!character.empty() && !(controls && control)) {
+      at += character.size();
+      continue;
+    }
+    out += cat(text.substr(copied, at - copied), "\\x", to_hex(text.substr(at, 1)));
+    copied = ++at;
   }
-  return out;
+  return out += text.substr(copied);
 }
 
 // Copies `text`, and tells whether it needs no escape. Words overlap rather than leave a tail.

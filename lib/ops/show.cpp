@@ -46,12 +46,13 @@ class Table {
     std::string line;
     for (size_t i = 0; i < cells.size(); ++i) {
       const std::string text = printable(cells[i].text);
-      const std::string gap(columns_[i].width - std::min(columns_[i].width, display_width(text)),
-                            ' ');
-      line += (columns_[i].numeric ? gap + text : text + gap) + "  ";
+      const size_t gap = columns_[i].width - std::min(columns_[i].width, display_width(text));
+      line.append(columns_[i].numeric ? gap : 0, ' ').append(text);
+      line.append(columns_[i].numeric ? 2 : gap + 2, ' ');
     }
     if (bar_ && longest_ > 0) line += bar_of(cells[*bar_]);
-    out.append(line.substr(0, line.find_last_not_of(' ') + 1) + '\n');
+    out.append({line.data(), line.find_last_not_of(' ') + 1});
+    out.append('\n');
   }
 
  private:

@@ -7,18 +7,63 @@
 namespace rp {
 namespace {
 
-// First records are written as they come while their keys fit in memory. What comes after that,
-// and is not known already, waits in a backlog. So do all records if the last are wanted.
+// The last record so far of each key, and its place in the input.
+class LastRecords {
+ public:
+  void add(const KeyBatch& keys, const Texts& records) {
+    table_.find_or_add(keys, sizeof(Kept), found_);
+    for (size_t i = 0; i < records.size(); ++i) {
+      Kept& kept = *reinterpret_cast<Kept*>(found_[i]->payload());
+      if (records[i].size() > kept.room) {
+        kept.room = std::max<size_t>(records[i].size(), kept.room + kept.room / 2);
+        kept.text = texts_.allocate(kept.room);
+      }
+      kept.size = records[i].copy(kept.text, kept.room);
+      kept.place = count_++;
+    }
+  }
+  size_t memory() const { return table_.memory() + texts_.used(); }
+
+  // Calls visit(key, record) in the order of the input. Nothing may be added afterwards.
+  template <class Visit>
+  void replay(const Visit& visit) {
+    for (SortItem& item : table_.items()) item.word = load<Kept>(item.entry->payload()).place;
+    sort_items(table_.items());
+    for (const SortItem& item : table_.items()) {
+      const auto kept = load<Kept>(item.entry->payload());
+      visit(item.entry->key(), std::string_view(kept.text, kept.size));
+    }
+  }
+
+ private:
+  struct Kept {
+    uint64_t place;
+    char* text;
+    uint32_t size;
+    uint32_t room;
+  };
+
+  KeyTable table_;
+  Arena texts_;
+  std::vector<KeyedEntry*> found_;
+  uint64_t count_ = 0;
+};
+
+// First records are written as they come while their keys fit in memory, and last records are held
+// while they fit. What comes after that, and is not known to be a repeat, waits in a backlog.
 class Deduplicator {
  public:
   Deduplicator(uint64_t memory, bool last, Sink& out)
       : last_(last),
-        table_memory_(last ? 0 : memory / 8 * 7),
+        table_memory_(last ? memory / 4 : memory / 8 * 7),
         backlog_(memory - table_memory_),
-        out_(out) {}
+        out_(out) {
+    if (last) held_ = std::make_unique<LastRecords>();
+  }
 
   void add(const KeyBatch& keys, const Texts& records) {
-    if (seen_.memory() >= table_memory_) return defer(keys, records);
+    if (held_) return hold(keys, records);
+    if (last_ || seen_.memory() >= table_memory_) return defer(keys, records);
     seen_.find_or_add(keys, 0, found_);
     std::span<const SortItem> added = seen_.added();
     Buffer& out = out_.buffer();
@@ -31,6 +76,10 @@ class Deduplicator {
   }
 
   void finish() {
+    if (held_) {
+      held_->replay(
+          [&](std::string_view /*key*/, std::string_view record) { out_.buffer().append(record); });
+    }
     note_repeats();
     bool repeat = false;
     backlog_.replay([&](std::string_view record, std::optional<std::string_view> note) {
@@ -40,6 +89,14 @@ class Deduplicator {
   }
 
  private:
+  void hold(const KeyBatch& keys, const Texts& records) {
+    held_->add(keys, records);
+    if (held_->memory() < table_memory_) return;
+    held_->replay(
+        [&](std::string_view key, std::string_view record) { backlog_.add(key, record); });
+    held_.reset();
+  }
+
   void defer(const KeyBatch& keys, const Texts& records) {
     seen_.find(keys, found_);
     for (size_t i = 0; i < keys.size(); ++i) {
@@ -62,6 +119,7 @@ class Deduplicator {
   bool last_;
   uint64_t table_memory_;
   KeyTable seen_;
+  std::unique_ptr<LastRecords> held_;
   std::vector<KeyedEntry*> found_;
   Backlog backlog_;
   Gatherer out_;

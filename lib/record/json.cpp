@@ -32,6 +32,36 @@ const char* skip_value(const char* at, const char* end) {
   return at;
 }
 
+// The next quote, backslash or control character, which may be past `end` if there is none.
+const char* next_stop(const char* at, const char* end) {
+  for (; at < end; at += 8) {
+    if (const uint64_t stops = json_stops(load<uint64_t>(at)))
+      return at + std::countr_zero(stops) / 8;
+  }
+  return at;
+}
+
+// Reads a name or a value, and moves `at` past it and the space around it.
+[[gnu::always_inline]] inline Value take_value(const char*& at, const char* end, Arena& arena) {
+  while (at < end && is_space(*at)) ++at;
+  const char* begin = at;
+  Value value;
+  if (at < end && *at == '"') {
+    const char* stop = next_stop(at + 1, end);
+    const bool plain = stop < end && *stop == '"';
+    at = plain ? stop + 1 : skip_json_string(at, end);
+    if (at[-1] != '"' || at == begin + 1) throw Error("a string is not closed");
+    value = plain ? Value::string({begin + 1, stop}) : json_value({begin, at}, arena);
+  } else if (const char* stop = scan_number(at, end, value)) {
+    at = stop;
+  } else {
+    at = skip_value(at, end);
+    value = json_value({begin, at}, arena);
+  }
+  while (at < end && is_space(*at)) ++at;
+  return value;
+}
+
 // simdjson refuses valid numbers that fit neither 64 bits nor a double, so it is shown zeros.
 simdjson::error_code parse_without_numbers(std::string_view text) {
   const Buffer copy(text);
@@ -79,12 +109,8 @@ std::optional<std::string_view> decode_json_string(std::string_view token, Arena
 }
 
 const char* skip_json_string(const char* at, const char* end) {
-  for (++at; at < end;) {
-    const uint64_t stops = json_stops(load<uint64_t>(at));
-    at += stops == 0 ? 8 : std::countr_zero(stops) / 8;
-    if (stops == 0 || at >= end) continue;
+  for (at = next_stop(at + 1, end); at < end; at = next_stop(at + (*at == '\\' ? 2 : 1), end)) {
     if (*at == '"') return at + 1;
-    at += *at == '\\' ? 2 : 1;
   }
   return end;
 }
@@ -116,16 +142,10 @@ void json_members(const Value& container, Arena& arena, std::vector<Member>& mem
   for (const char* at = inside.begin(); at < inside.end(); ++at) {
     std::string_view name;
     if (container.kind == Kind::kObject) {
-      const char* key = std::find(at, inside.end(), '"');
-      at = skip_json_string(key, inside.end());
-      const char* colon = std::find(at, inside.end(), ':');
-      if (colon == inside.end()) throw Error("a name has no value");
-      name = json_value({key, at}, arena).text();
-      at = colon + 1;
+      name = take_value(at, inside.end(), arena).text();
+      if (at == inside.end() || *at++ != ':') throw Error("a name has no value");
     }
-    const char* value = at;
-    at = skip_value(at, inside.end());
-    members.push_back({name, json_value({value, at}, arena)});
+    members.push_back({name, take_value(at, inside.end(), arena)});
   }
 }
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import random
 
 import pytest
 
@@ -52,3 +53,24 @@ def test_one_json_array(count: int) -> None:
 @pytest.mark.parametrize("options", ["", "--csv", "--bar n"])
 def test_no_records_show_nothing(options: str) -> None:
     assert show([], *options.split()) == ""
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_columns_that_come_and_go_over_many_blocks(seed: int) -> None:
+    dice = random.Random(seed)
+    records: list[dict[str, object]] = []
+    for _ in range(8):
+        names = dice.sample("abcd", dice.randrange(5))
+        odds = dice.choice([1, 1, 0.7])
+        records += [{name: dice.choice(["", "x" * 90, 'q"\n,', 7])
+                     for name in names if dice.random() < odds} for _ in range(8000)]
+    columns = list(dict.fromkeys(name for record in records for name in record))
+    rows = [[str(record.get(name, "")) for name in columns] for record in records]
+    for options in ["--csv"], ["--csv", "--fields", ",".join(columns)]:
+        text = show(records, "-j3", *options)
+        assert list(csv.reader(io.StringIO(text))) == [columns, *rows]
+
+
+def test_a_misspelled_column_shows_only_its_message() -> None:
+    ran = run("rp-show", "--csv", "--fields", "nme", stdin='{"name":1}', status=1)
+    assert ran.text == "" and "did you mean 'name'" in ran.err

@@ -86,3 +86,15 @@ def test_pivots_of_another_key_are_refused() -> None:
     assert "not in the order" in shell(f"{sort} p -k k=-", status=1).err
     assert "for 2 keys" in shell(f"{sort} p -k k,j", status=1).err
     assert "not a pivot" in shell(f"{sort} in.jsonl -k k", status=1).err
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_keys_that_share_long_prefixes(seed: int) -> None:
+    dice = random.Random(seed)
+    stem = "".join(dice.choices("ab", k=200))
+    cuts = [200] * dice.choice([1, 50, 3000]) + dice.sample(range(200), 6)
+    keys = [stem[:dice.choice(cuts)] + "".join(dice.choices("ab", k=dice.randrange(12)))
+            for _ in range(20000)]
+    records = [{"k": key, "i": i} for i, key in enumerate(keys)]
+    ran = run("rp-sort", "-k", "k", stdin=jsonl(records))
+    assert [record["i"] for record in ran.records] == sorted(range(len(keys)), key=keys.__getitem__)

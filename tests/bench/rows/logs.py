@@ -78,7 +78,8 @@ INTERFACES: list[Callable[[Input], Contender]] = [make, pipe]
 ROWS = [
     *floor.beside(floor.reading(LOGS), [
         Row("widefinder", interface(LOGS), peer, speedup, megabytes=JOB_MEGABYTES)
-        for peer, speedup in [(ripgrep(LOGS), 2), (database(LOGS), 4)] for interface in INTERFACES]),
+        for peer, speedup in [(ripgrep(LOGS), 2), (database(LOGS), 4)]
+        for interface in INTERFACES]),
     *(Row("widefinder-one-file", checked(interface(ONE_LOG)),
           checked(interface(LOGS), "the same on 16 files"), 1 / 1.1) for interface in INTERFACES),
     Row("widefinder-two-jobs", checked(make(LOGS, "2"), "make -j2"),

@@ -29,7 +29,8 @@ def summarise(job: Job, rows: list[Row], results: list[tuple[Result, Result]]) -
     """Prints the job's line, and gives its ratio through each interface."""
     ratios: dict[str, float] = {}
     for row, (ours, peer) in zip(rows, results):
-        ratios[row.ours.name] = min(peer.seconds / ours.seconds, ratios.get(row.ours.name, math.inf))
+        way = row.ours.name
+        ratios[way] = min(peer.seconds / ours.seconds, ratios.get(way, math.inf))
     peer, name = min(((result, row.peer.name) for row, (_, result) in zip(rows, results)
                       if row.ours.name == "file"), key=lambda pair: pair[0].seconds)
     cells = [f"{ratios[way]:.2f}" if way in ratios else "" for way in INTERFACES]

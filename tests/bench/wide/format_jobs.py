@@ -49,8 +49,8 @@ def parse_log() -> Job:
     names = "host logname user stamp zone request status bytes referer useragent"
     log = (f"""read_csv('{{}}', delim = ' ', quote = '"', escape = '\\', header = false, """
            f"auto_detect = false, nullstr = '-', {duckdb.columns(names, status='INTEGER')})")
-    query = (f"SELECT host, logname, user, timestamp, r[1] AS method, r[2] AS path, r[3] AS protocol, "
-             "status, bytes, referer, useragent, strftime(strptime(timestamp, "
+    query = ("SELECT host, logname, user, timestamp, r[1] AS method, r[2] AS path, "
+             "r[3] AS protocol, status, bytes, referer, useragent, strftime(strptime(timestamp, "
              "'%d/%b/%Y:%H:%M:%S %z')::TIMESTAMP, '%Y-%m-%dT%H:%M:%SZ') AS time FROM (SELECT *, "
              f"stamp[2:] || ' ' || zone[:-2] AS timestamp, split(request, ' ') AS r FROM {log})")
     fields = "host timestamp method path protocol status bytes referer useragent time"
@@ -67,8 +67,8 @@ def parse_csv() -> Job:
 
 
 def tabs() -> Job:
-    query = ("SELECT city AS key, count(*) AS count FROM read_csv('{}', delim = '\t', header = true, "
-             f"auto_detect = false, {duckdb.columns('id city url cents')}) GROUP BY 1")
+    query = ("SELECT city AS key, count(*) AS count FROM read_csv('{}', delim = '\t', "
+             f"header = true, auto_detect = false, {duckdb.columns('id city url cents')}) GROUP BY 1")
     counts = awk_counts("$2", "NR > 1", "-F '\t'")
     return count("group, TSV", TABS, {}, "city",
                  [sql(query), Peer("mawk", f"{counts} {{}} > {RESULT}", reach=1e9)], "--format tsv")
@@ -76,8 +76,8 @@ def tabs() -> Job:
 
 def sort_lines() -> Job:
     result = "out/result.txt"
-    query = (f"FROM read_csv('{{}}', header = false, auto_detect = false, {duckdb.columns('line')}) "
-             "ORDER BY line")
+    query = (f"FROM read_csv('{{}}', header = false, auto_detect = false, "
+             f"{duckdb.columns('line')}) ORDER BY line")
     return Job("sort, plain lines", URLS, "rp-sort -k line", {"file": "sort", "identifier": "line"},
                checksum(result), [sql(query, f"'{result}' (HEADER false)"),
                                   Peer("GNU sort", f"sort -S 25% {{}} > {result}", reach=1e9)],
@@ -87,7 +87,8 @@ def sort_lines() -> Job:
 def sequences(name: str, source: Input, where: str, seqkit: str) -> Job:
     result = f"out/result.{source.extension}"
     return Job(name, source, f"rp-grep {shlex.quote(where)}", {"file": "grep", "where": where},
-               checksum(result), [Peer("seqkit", f"seqkit {seqkit} --quiet -j $CORES {{}} > {result}")],
+               checksum(result),
+               [Peer("seqkit", f"seqkit {seqkit} --quiet -j $CORES {{}} > {result}")],
                extension=source.extension, piped=f"--format {source.extension}")
 
 
@@ -100,7 +101,8 @@ def spectra() -> Job:
 
 def alignments() -> Job:
     return count("group, blast", ALIGNMENTS, {"format": "blast"}, "target_name", [
-        Peer("ripgrep into mawk", f"{RIPGREP} 'target_name: .*' {{}} | {awk_counts('$2')} > {RESULT}"),
+        Peer("ripgrep into mawk",
+             f"{RIPGREP} 'target_name: .*' {{}} | {awk_counts('$2')} > {RESULT}"),
         Peer("mawk", f"{awk_counts('$2', '/^t/')} {{}} > {RESULT}", reach=1e9)])
 
 

@@ -46,7 +46,8 @@ def aggregate(name: str, ours: str, theirs: str, statistic: str) -> Job:
              "then sort -nf shop")
     return Job(name, ORDERS, f"rp-collate -k shop -a x={ours}",
                {"file": "collate", "key": "shop", "aggregate": [f"x={ours}"]},
-               digest(table(RESULT, "shop x", x="FLOAT"), order="shop"), [sql(query), miller(verbs)])
+               digest(table(RESULT, "shop x", x="FLOAT"), order="shop"),
+               [sql(query), miller(verbs)])
 
 
 def sort(name: str, source: Input, keys: str, others: str = "seq session") -> Job:
@@ -110,7 +111,8 @@ def xform() -> Job:
     return Job("xform, text functions", ORDERS,
                f"rp-xform --set '{settings[0]}' --set '{settings[1]}' --fields seq,place,item,city",
                {"file": "xform", "set": settings, "fields": "seq,place,item,city"},
-               digest(table(RESULT, "seq place item city"), order="seq"), [sql(query), miller(verbs)])
+               digest(table(RESULT, "seq place item city"), order="seq"),
+               [sql(query), miller(verbs)])
 
 
 def join() -> Job:
@@ -124,11 +126,12 @@ def join() -> Job:
 
 
 def uniq() -> Job:
-    query = (f"SELECT arg_min(json, {value('seq')}) AS line FROM {LINES} GROUP BY {value('city')} "
-             f"ORDER BY min({value('seq')})")
-    return Job("uniq, few keys", ORDERS, "rp-uniq -k city", {"file": "uniq", "key": "city"},
+    query = (f"SELECT arg_max(json, {value('seq')}) AS line FROM {LINES} GROUP BY {value('city')} "
+             f"ORDER BY max({value('seq')})")
+    return Job("uniq, last of few keys", ORDERS, "rp-uniq --last -k city",
+               {"file": "uniq", "key": "city", "last": True},
                digest(table(RESULT, "seq city"), order="seq"),
-               [sql(query, AS_LINES), miller("head -n 1 -g city")])
+               [sql(query, AS_LINES), miller("tail -n 1 -g city then sort -nf seq")])
 
 
 def show() -> Job:
