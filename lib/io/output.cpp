@@ -93,7 +93,6 @@ Written Output::commit() {
   written.close();
   const Uninterrupted steps;
   if (unnamed) give_name();
-  file_ = File();
   if (!temporary_.empty()) {
     if (rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno(written.name());
     keep_on_signal(temporary_);
@@ -102,6 +101,7 @@ Written Output::commit() {
   Stamp stamp = stamp_of(target_).value_or(Stamp());
   // Naming moves only the ctime, so another's write since then does not get into the stamp.
   if (unnamed) stamp = {complete.size, complete.inode, complete.modified, stamp.changed};
+  file_ = File();
   return {path_, stamp, hasher_ ? hasher_->take() : Digest()};
 }
 

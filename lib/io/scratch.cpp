@@ -21,15 +21,14 @@ void remove_entry(int parent, const char* name) {
   if (unlinkat(parent, name, AT_REMOVEDIR) == 0) return;
   if (faccessat(parent, name, R_OK | W_OK | X_OK, 0) != 0)
     fchmodat(parent, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
-  const File listed(openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC), "");
-  dirent** entries = nullptr;
-  const int count = scandirat(listed.descriptor(), ".", &entries, nullptr, nullptr);
-  for (int i = 0; i < count; ++i) {
-    const std::string_view inner = entries[i]->d_name;
-    if (inner != "." && inner != "..") remove_entry(listed.descriptor(), entries[i]->d_name);
-    std::free(entries[i]);
+  const int inside = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  DIR* directory = fdopendir(inside);
+  if (directory == nullptr) return void(close(inside));
+  while (const dirent* entry = readdir(directory)) {
+    const std::string_view inner = entry->d_name;
+    if (inner != "." && inner != "..") remove_entry(inside, entry->d_name);
   }
-  std::free(static_cast<void*>(entries));
+  closedir(directory);
   unlinkat(parent, name, AT_REMOVEDIR);
 }
 

@@ -31,20 +31,23 @@ class Inspector {
   // A file that the job reads, and that was damaged by `time`, in microseconds since 1970.
   const Written* damaged_input(size_t job, int64_t time) {
     const Written* found = nullptr;
-    const auto look_at = [&](const Slice& slice) {
-      if (slice.input != nullptr) return;
-      const auto& record = records_[slice.job];
-      if (!record) return;
-      const Written& file = record->outputs.at(slice.output);
+    for_each_input(job, [&](const Slice& slice, const Written& file) {
       const auto stamp = stamp_of(file.path);
       if (stamp && stamp != file.stamp && stamp->changed / 1000 <= time &&
           is_damaged(slice.job, slice.output)) {
         found = &file;
       }
-    };
-    for (const Slice& slice : plan_.jobs[job].inputs) look_at(slice);
-    for (const SideInput& side : plan_.jobs[job].task.sides) look_at(side.slice);
+    });
     return found;
+  }
+
+  // From now on, the files that the job reads are judged by their contents.
+  void distrust_inputs(size_t job) {
+    for_each_input(job, [](const Slice& /*slice*/, Written& file) { file.stamp.changed = 0; });
+  }
+
+  void remove_damaged_files(StageDirectory& stages) const {
+    for (const auto& [job, output] : damaged_) remove_file(stages.path_of(plan_.jobs[job], output));
   }
 
   // Saves the stamps that have moved on files that are intact.
@@ -59,6 +62,17 @@ class Inspector {
   }
 
  private:
+  // Visits the stage files that the job reads, and that have a record.
+  template <class Visit>
+  void for_each_input(size_t job, const Visit& visit) {
+    const auto look_at = [&](const Slice& slice) {
+      if (slice.input != nullptr) return;
+      if (auto& record = records_[slice.job]) visit(slice, record->outputs.at(slice.output));
+    };
+    for (const Slice& slice : plan_.jobs[job].inputs) look_at(slice);
+    for (const SideInput& side : plan_.jobs[job].task.sides) look_at(side.slice);
+  }
+
   bool is_damaged(size_t job, size_t output) {
     auto& record = records_[job];
     if (!record || damaged_.contains({job, output})) return true;
@@ -130,6 +144,11 @@ void discard_spoiled_jobs(const Plan& plan, StageDirectory& stages, Survey& stat
   Inspector inspector(plan, state);
   std::set<size_t> spoiled;
   std::string path;
+  // A job may have failed on damage that the disk itself did, which moves no stamp.
+  for (const size_t job : state.missing) {
+    if (!state.records[job] && stamp_of(stages.files_of(plan.jobs[job]).failure()))
+      inspector.distrust_inputs(job);
+  }
   for (const size_t job : state.missing) {
     if (const Written* file = inspector.damaged_input(job, INT64_MAX)) {
       spoiled.insert(job);
@@ -138,6 +157,7 @@ void discard_spoiled_jobs(const Plan& plan, StageDirectory& stages, Survey& stat
   }
   if (spoiled.empty()) return;
   discard_jobs(plan, stages, spoiled);
+  inspector.remove_damaged_files(stages);
   throw InputChanged(printable(path));
 }
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from events import COUNT, counts, write_events
+from events import COUNT, counts, stage_files, write_events
 from harness import write
 from project import Entry, Project
 
@@ -59,6 +59,24 @@ def test_a_tally_is_not_taken_from_a_damaged_file(file: str, old: str, new: str)
     path.write_text(path.read_text().replace(old, new))
     assert project.make().err == warning
     assert project.make("rejects").out == rejects
+
+
+def test_a_job_that_fails_on_decay_has_its_input_made_again() -> None:
+    write_events(1)
+    project = Project([STORE])
+    project.make()
+    (path,) = stage_files()
+    path.write_text(path.read_text().replace("{", "?", 1))
+    # A decaying disk moves no stamp, so the record is given the file's.
+    (done,) = Path("stages").rglob("*.done")
+    record = json.loads(done.read_text())
+    del record["seal"]
+    record["outputs"][0]["stamp"].update(modified=path.stat().st_mtime_ns,
+                                         changed=path.stat().st_ctime_ns)
+    done.write_text(json.dumps(record))
+    project.define([STORE, COUNT])
+    assert "planning again" in project.make().err
+    assert project.records() == counts()
 
 
 def test_records_without_digests_of_their_own_still_count() -> None:
