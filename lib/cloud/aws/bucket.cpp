@@ -78,19 +78,12 @@ Listing Bucket::list(std::string_view start) const {
       bucket_call("GET", {{"list-type", "2"}, {"encoding-type", "url"}, {"prefix", prefix}});
   Listing listing;
   while (true) {
-    const pugi::xml_document document = parse_xml(service_.call(call).body, "ListBucketResult");
-    const pugi::xml_node page = document.first_child();
-    const bool encoded = page.child_value("EncodingType") == std::string_view("url");
-    for (const pugi::xml_node object : page.children("Contents")) {
-      std::string key = object.child_value("Key");
-      if (encoded) key = form_decode(key);
-      if (!key.starts_with(prefix)) continue;
-      listing[key.substr(location_.prefix.size())] = {
-          object.child("Size").text().as_ullong(),
-          parse_timestamp(object.child_value("LastModified"))};
+    const ListingPage page = read_listing_page(service_.call(call).body);
+    for (const auto& [key, object] : page.objects) {
+      if (key.starts_with(prefix)) listing[key.substr(location_.prefix.size())] = object;
     }
-    if (!page.child("IsTruncated").text().as_bool()) return listing;
-    const std::string next = page.child_value("NextContinuationToken");
+    if (page.last) return listing;
+    const std::string& next = page.next_token;
     if (next.empty() || std::exchange(call.query["continuation-token"], next) == next) {
       throw Error(location_.url(), ": the server cut a listing short");
     }

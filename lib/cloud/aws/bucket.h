@@ -1,6 +1,7 @@
 // The objects under one prefix of an S3 bucket. Keys are relative to that prefix.
 #pragma once
 
+#include "cloud/aws/listing.h"
 #include "cloud/aws/service.h"
 
 namespace rp::cloud {
@@ -15,12 +16,6 @@ struct Location {
     return cat("s3://", bucket, '/', prefix, key);
   }
 };
-
-struct Listed {
-  uint64_t size = 0;
-  time_t modified = 0;
-};
-using Listing = std::map<std::string, Listed>;
 
 class Bucket {
  public:

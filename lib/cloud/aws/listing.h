@@ -1,0 +1,25 @@
+// S3's answers to a request for the keys of a bucket.
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace rp::cloud {
+
+struct Listed {
+  uint64_t size = 0;
+  time_t modified = 0;
+};
+using Listing = std::map<std::string, Listed>;
+
+struct ListingPage {
+  Listing objects;
+  bool last = true;
+  std::string next_token;
+};
+
+// Throws unless `body` is a page that says of each object all that is needed, and whether more
+// follow.
+ListingPage read_listing_page(std::string_view body);
+
+}  // namespace rp::cloud
