@@ -21,6 +21,7 @@ constexpr Operator kOperators[] = {{"||", 1}, {"&&", 2}, {"==", 3}, {"!=", 3}, {
                                    {">=", 3}, {"=~", 3}, {"!~", 3}, {"<", 3},  {">", 3},
                                    {"+", 4},  {"-", 4},  {"*", 5},  {"/", 5},  {"%", 5}};
 constexpr int kComparison = 3;
+constexpr std::string_view kNoBreakSpace = "\u00a0";
 // These bound the recursion of evaluating and of parsing.
 constexpr size_t kMaxOperands = 4000;
 constexpr size_t kMaxNesting = 200;
@@ -29,6 +30,9 @@ bool in_name(char c) {
   return is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '@' ||
          (c & 0x80) != 0;
 }
+
+// Word processors and chat programs put these in place of the quotes that were typed.
+bool starts_with_curly_quote(std::string_view text) { return text >= "\u2018" && text < "\u2020"; }
 
 class Parser {
  public:
@@ -107,6 +111,7 @@ class Parser {
     if (take("!")) return make_not(unary());
     if (take("-")) return make_binary("-", make_literal(Value::integer(0)), unary());
     if (next[0] == '"' || next[0] == '\'') return string();
+    if (starts_with_curly_quote(next)) throw UsageError("a curly quote; type ' or \" instead");
     if (!take("(")) return name();
     ExpressionPtr inner = binary(1);
     expect(")");
@@ -149,6 +154,8 @@ class Parser {
         const size_t close = text_.find(c == '`' ? '`' : ']', at_ + 1);
         if (close == std::string::npos) throw UsageError("this '", c, "' is not closed");
         at_ = close;
+      } else if (text_.compare(at_, kNoBreakSpace.size(), kNoBreakSpace) == 0) {
+        throw UsageError("a no-break space; type a plain one instead");
       } else if (!in_name(c) && (c != '.' || at_ == start)) {
         break;
       }

@@ -66,34 +66,79 @@ void use_utc() {
   (void)done;
 }
 
+// Takes the start off a format, through its first %S or %T, or else up to its first %Z.
+std::string take_part(std::string_view& format) {
+  size_t size = 0;
+  for (bool seconds = false; size < format.size() && !seconds;) {
+    const std::string_view next = format.substr(size, 2);
+    if (next == "%Z") break;
+    seconds = next == "%S" || next == "%T";
+    size += next[0] == '%' ? next.size() : 1;
+  }
+  std::string part(format.substr(0, size));
+  format.remove_prefix(size);
+  return part;
+}
+
+// A text and its format without what strptime cannot read: fractions of a second, and the names of
+// zones, each of which it would take for UTC. One call must then read all the rest, since it joins
+// %p with %I, and %j with %Y, only within a call.
+struct PlainTime {
+  std::string text;
+  std::string format;
+};
+
+std::optional<PlainTime> plain_time(const std::string& text, std::string_view format) {
+  PlainTime plain;
+  std::string_view rest = text;
+  const auto drop = [&](std::string_view after) {
+    rest = after;
+    plain.text += ' ';
+    plain.format += ' ';
+  };
+  while (!format.empty()) {
+    if (format.starts_with("%Z")) {
+      rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
+      const std::string_view zone = rest.substr(0, rest.find_first_of(" )]"));
+      if (zone != "UTC" && zone != "GMT" && zone != "Z") return std::nullopt;
+      drop(rest.substr(zone.size()));
+      format.remove_prefix(2);
+      continue;
+    }
+    const std::string part = take_part(format);
+    plain.format += part;
+    if (format.empty() && rest.find_first_of(".,") == std::string_view::npos) break;
+    std::tm ignored{};
+    const char* end = strptime(rest.data(), part.c_str(), &ignored);
+    if (end == nullptr) return std::nullopt;
+    plain.text.append(rest.data(), end);
+    rest = {end, rest.end()};
+    if (!part.ends_with("%S") && !part.ends_with("%T")) continue;
+    if (format.starts_with(".%f") || format.starts_with(",%f")) {
+      format.remove_prefix(3);
+    } else if (format.starts_with(".%") || format.starts_with(",%")) {
+      continue;  // The digits after the point are another field.
+    }
+    drop(after_fraction(rest));
+  }
+  plain.text += rest;
+  return plain;
+}
+
 }  // namespace
 
 std::optional<int64_t> parse_time(std::string_view text, std::string_view format) {
   use_utc();
+  const auto plain = plain_time(std::string(text), format);
+  if (!plain) return std::nullopt;
   std::tm time{};
   time.tm_year = 70;
   time.tm_mday = 1;
-  const std::string subject(text);
-  const char* at = subject.c_str();
-  while (at != nullptr && !format.empty()) {
-    if (format.starts_with("%Z")) {  // strptime would skip any name, and so take it for UTC.
-      at += std::strspn(at, " ");
-      const std::string_view zone(at, std::strcspn(at, " )]"));
-      if (zone != "UTC" && zone != "GMT" && zone != "Z") return std::nullopt;
-      at += zone.size();
-      format.remove_prefix(2);
-      continue;
-    }
-    const size_t seconds = std::min(format.find("%S"), format.find("%T"));
-    const size_t step = std::min(format.find("%Z"),
-                                 seconds == std::string_view::npos ? format.size() : seconds + 2);
-    at = strptime(at, std::string(format.substr(0, step)).c_str(), &time);
-    format.remove_prefix(step);
-    if (format.starts_with(".%f") || format.starts_with(",%f")) format.remove_prefix(3);
-    if (at != nullptr && step == seconds + 2) at = after_fraction(at).data();
-  }
+  const char* end = strptime(plain->text.c_str(), plain->format.c_str(), &time);
+  if (end == nullptr || !trim({end, plain->text.data() + plain->text.size()}).empty())
+    return std::nullopt;
   // %Y would read the 27 of 1/2/27 as a year of the first century.
-  if (at == nullptr || !trim(at).empty() || time.tm_year < 100 - 1900) return std::nullopt;
+  if (time.tm_year < 100 - 1900 || time.tm_year > 9999 - 1900) return std::nullopt;
   const auto local = seconds_at(time.tm_year + 1900, time.tm_mon + 1, time.tm_mday, time.tm_hour,
                                 time.tm_min, time.tm_sec);
   return local ? std::optional(*local - time.tm_gmtoff) : std::nullopt;
@@ -115,13 +160,15 @@ std::optional<std::string> format_time(int64_t seconds, std::string_view format)
   std::tm time{};
   if (gmtime_r(&seconds, &time) == nullptr) return std::nullopt;
   time.tm_zone = "UTC";
-  std::string text(64 + 16 * format.size(), '\0');
-  text.resize(std::strftime(text.data(), text.size(), std::string(format).c_str(), &time));
-  return text;
+  // The leading space tells an empty text from one that widths such as %9999Y make too long.
+  std::string text(256 + 16 * format.size(), '\0');
+  const size_t size = std::strftime(text.data(), text.size(), cat(' ', format).c_str(), &time);
+  return size == 0 ? std::nullopt : std::optional(text.substr(1, size - 1));
 }
 
 std::optional<int64_t> parse_log_time(std::string_view text) {
-  if (text.size() < 20 || text[2] != '/' || text[6] != '/' || text[11] != ':') {
+  if (text.size() < 20 || text[2] != '/' || text[6] != '/' ||
+      (text[11] != ':' && text[11] != ' ')) {
     return parse_iso_time(text);
   }
   const auto number = [&](size_t at) { return number_in(text.substr(at, 2)); };

@@ -15,7 +15,7 @@ std::optional<int64_t> parse_iso_time(std::string_view text);
 // By a strftime(3) format; nothing if the time is out of range.
 std::optional<std::string> format_time(int64_t seconds, std::string_view format);
 
-// A web server's "10/Oct/2000:13:55:36 -0700".
+// A web server's "10/Oct/2000:13:55:36 -0700", or Python's "10/Oct/2000 13:55:36".
 std::optional<int64_t> parse_log_time(std::string_view text);
 
 // Writes "2000-10-10T20:55:36Z". The year must have four digits.

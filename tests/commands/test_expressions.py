@@ -29,6 +29,11 @@ lower(s) == 'héllo' && upper(s) == 'HÉLLO'
 length(s) == 5 && length(tags) == 2 && length(geo) == 1 && length(nil) == null
 number(' +007.50') == 7.5 && number('7 kg') == null && number(n) == 5
 strptime('1970-01-02 +0100', '%Y-%m-%d %z') == 82800 && strptime('soon', '%Y') == null
+strptime('1/1/1970 3:04:05 PM', '%m/%d/%Y %I:%M:%S %p') == 54245
+strptime('3:04:05.25 PM UTC', '%I:%M:%S.%f %p %Z') == 54245 && strptime('%Z', '%%Z') == 0
+strptime('060 00:00:00 1972', '%j %T %Y') == strptime('1972-02-29', '%F')
+strptime('00:00:01,02', '%T,%d') == 86401 && strptime('00:00:01,02', '%T') == 1
+strptime('9000000000000', '%s') == null && strftime(0, '%9999Y') == null && strftime(0, '') == ''
 strftime(t, '%d %b %H') == '02 Jan 03' && strftime(86400, '%F') == '1970-01-02'
 """.strip().splitlines()
 
@@ -46,6 +51,8 @@ def test_meaning(expression: str, monkeypatch: pytest.MonkeyPatch) -> None:
     [
         ("n = 5", "'==' compares\n  n = 5\n    ^"),
         ("n >", "ends too early"),
+        ("s == \u201cx\u201d", "a curly quote"),
+        ("n\u00a0> 1", "a no-break space"),
         ("(n", "expected ')'"),
         ("s == 'a", "not closed"),
         ("1 < n < 9", "do not chain"),
