@@ -6,6 +6,7 @@
 
 #include "format/formats.h"
 #include "format/line_based.h"
+#include "format/log_line.h"
 #include "record/number.h"
 #include "record/time.h"
 
@@ -31,6 +32,7 @@ enum Column : size_t {
 constexpr std::string_view kNames[] = {"vhost",   "host",      "logname",  "user",   "timestamp",
                                        "method",  "path",      "protocol", "status", "bytes",
                                        "referer", "useragent", "time"};
+constexpr std::ptrdiff_t kUsualQuotes = 6;
 
 // Which columns to read, and where in a row they go.
 struct Selection {
@@ -66,14 +68,15 @@ class ApacheDecoder final : public Decoder {
       const uint32_t* first = mark;
       while (text_[*mark] != '\n') ++mark;
       const std::string_view line = bare_line({start, text_ + *mark});
-      if (parse(line, first, wanted_, batch.start_row())) {
+      if (mark - first > kUsualQuotes && holds_several_lines(line)) {
+        batch.reject(line, number, "holds several lines that end in CR alone");
+      } else if (parse(line, first, wanted_, batch.start_row())) {
         batch.add_row(line, number);
       } else if (!trim(line).empty()) {
-        batch.reject(line, number, "not an access log line");
+        batch.reject(line, number, why_no_log_line(line));
       }
     }
     batch.lines = number;
-    refuse_carriage_returns(block.text, batch);
   }
 
   void members(const Row& row, Arena& arena, std::vector<Member>& members) override {
@@ -92,25 +95,6 @@ class ApacheDecoder final : public Decoder {
     for (size_t c = 0; c < names_.size(); ++c)
       slots.push_back(static_cast<int>(slot_of(c).value_or(-1)));
     return slots;
-  }
-
-  static const char* next_space(const char* at, const char* end) {
-    constexpr uint64_t kOnes = 0x0101010101010101;
-    for (; at < end; at += 8) {
-      const uint64_t word = load<uint64_t>(at) ^ kOnes * ' ';
-      const uint64_t spaces = (word - kOnes) & ~word & kOnes * 0x80;
-      if (spaces != 0) return std::min(at + __builtin_ctzll(spaces) / 8, end);
-    }
-    return end;
-  }
-
-  // A file whose lines end in CR alone is one long line, of which only the start would be read.
-  [[gnu::noinline]] static void refuse_carriage_returns(std::string_view text, Batch& batch) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    const size_t end = line.find('\r');
-    if (end == std::string_view::npos || find_timestamp(line.substr(end)).empty()) return;
-    batch.reject("", 0, "its lines end in CR alone; convert it with tr '\\r' '\\n'").pardonable =
-        false;
   }
 
   // `mark` is the line's first.
@@ -150,23 +134,6 @@ class ApacheDecoder final : public Decoder {
     return true;
   }
 
-  // The first valid time in brackets that stands between some client and the request.
-  [[gnu::noinline]] static std::string_view find_timestamp(std::string_view line) {
-    constexpr size_t kLongest = 48;
-    for (size_t at = line.find(" ["); at != std::string_view::npos; at = line.find(" [", at + 1)) {
-      const size_t size = line.substr(at + 2, kLongest).find(']');
-      if (size == std::string_view::npos) continue;
-      const std::string_view after = line.substr(at + 3 + size);
-      const size_t quote = after.find(" \"");  // One word, such as a virtual host, may come first.
-      const bool request_follows = quote != std::string_view::npos &&
-                                   trim(after.substr(0, quote)).find(' ') == std::string_view::npos;
-      if ((trim(after).empty() || request_follows) && parse_log_time(line.substr(at + 2, size))) {
-        return line.substr(at + 2, size);
-      }
-    }
-    return {};
-  }
-
   // A quote closes its field if it is not escaped and a space follows; `end` if none does.
   const char* closing_quote(const char* from, const char* end, const uint32_t*& mark) {
     while (from < end) {
@@ -179,30 +146,9 @@ class ApacheDecoder final : public Decoder {
     return end;
   }
 
-  // The space before "HTTP/1.1", or the end.
-  static const char* protocol_start(std::string_view rest) {
-    constexpr std::string_view kMark = " HTTP/";
-    if (rest.size() >= 9 && std::memcmp(rest.end() - 9, kMark.data(), kMark.size()) == 0)
-      return rest.end() - 9;
-    const size_t space = rest.rfind(' ');
-    return space != std::string_view::npos && rest.substr(space).starts_with(kMark)
-               ? rest.begin() + space
-               : rest.end();
-  }
-
   // The logname is nearly always "-", which tells a virtual host from a user name with a space.
   [[gnu::noinline]] void read_client(std::string_view client, const int* slots, Value* row) {
-    while (client.starts_with('\0')) client.remove_prefix(1);  // Left by truncating a live log.
-    words_.clear();
-    bool listed = false;
-    for (const char* at = client.begin(); at < client.end();) {
-      const char* stop = next_space(at, client.end());
-      // Of a list of forwarded addresses, the first is the client's.
-      if (stop != at && !listed) words_.emplace_back(at, stop[-1] == ',' ? stop - 1 : stop);
-      listed = stop != at && stop[-1] == ',';
-      at = stop + 1;
-    }
-    while (words_.size() < 3) words_.emplace_back(client.end(), 0);
+    split_client(client, words_);
     size_t logname = 1;
     while (logname + 2 < words_.size() && words_[logname] != "-") ++logname;
     if (logname == 2 && slots[kVhost] >= 0) row[slots[kVhost]] = text(words_[0]);
@@ -231,19 +177,11 @@ class ApacheDecoder final : public Decoder {
     }
   }
 
-  // nginx joins the values of several upstream servers by ", " and " : ".
-  static const char* end_of_list(const char* at, const char* end) {
-    for (const char* stop = next_space(at, end);;) {
-      const bool colon = end - stop > 3 && stop[1] == ':' && stop[2] == ' ';
-      if (stop == end || (stop[-1] != ',' && !colon)) return stop;
-      stop = next_space(stop + (colon ? 3 : 1), end);
-    }
-  }
-
   Value tail_value(size_t column, std::string_view field) {
     if (column == kReferer || column == kUseragent) return text(field);
     const Value cell = typed_cell(field);
     if (cell.is_number()) return cell;
+    plain_ = false;  // Escapes were noticed only between quotes.
     return column >= kFirstExtra ? text(field) : Value::null();
   }
 

@@ -14,7 +14,7 @@ constexpr size_t kMostPairs = 256;
 std::string_view read_pairs(std::string_view record, std::vector<Member>& pairs) {
   std::optional<Value> score;
   bool has_score = false;
-  for (std::string_view line; !trim(line = take_line(record)).empty();) {
+  for (std::string_view line; !trim(line = bare_line(take_line(record))).empty();) {
     while (!line.empty()) {
       const std::string_view pair = trim(line.substr(0, line.find('\t')));
       line.remove_prefix(std::min(line.find('\t'), line.size() - 1) + 1);
@@ -86,16 +86,14 @@ class BlastDecoder final : public Decoder {
 
 class BlastLayout final : public Layout {
  public:
-  // The last line that follows an empty one and starts a block.
+  // The last line that follows a blank one and starts a block.
   size_t whole_records(std::string_view text) const override {
     for (size_t at = text.size(); at > 0; --at) {
       if (text[at - 1] != '\n') continue;
-      const std::string_view before = text.substr(0, at);
       const std::string_view start = text.substr(at, kDrawing.size());
-      if ((before.ends_with("\n\n") || before.ends_with("\n\r\n")) &&
-          !kDrawing.starts_with(start) && !is_space(start[0])) {
-        return at;
-      }
+      if (kDrawing.starts_with(start) || is_space(start[0])) continue;
+      const size_t before = text.substr(0, at - 1).find_last_not_of(" \t\r");
+      if (before != std::string_view::npos && text[before] == '\n') return at;
     }
     return 0;
   }

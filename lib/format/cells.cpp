@@ -27,6 +27,12 @@ size_t after_closing_quote(std::string_view text, size_t open, char delimiter) {
 
 bool ends_cell(char c, char delimiter) { return c == delimiter || is_line_end(c); }
 
+// Whether a quote is the first thing in its cell.
+bool opens_cell(std::string_view text, size_t quote, char delimiter) {
+  while (quote > 0 && text[quote - 1] == ' ' && pads_quotes(delimiter)) --quote;
+  return quote == 0 || ends_cell(text[quote - 1], delimiter);
+}
+
 // A copy without the stray quotes, in which counting quotes tells what is inside a cell. If more
 // text may follow, it stops at a quote that cannot be judged yet.
 std::string_view without_stray_quotes(std::string_view text, char delimiter, bool more) {
@@ -34,7 +40,7 @@ std::string_view without_stray_quotes(std::string_view text, char delimiter, boo
   copy.clear();
   copy.append(text);
   for (size_t at = text.find('"'); at != kNowhere; at = text.find('"', at + 1)) {
-    if (at == 0 || ends_cell(text[at - 1], delimiter)) {
+    if (opens_cell(text, at, delimiter)) {
       const size_t end = after_closing_quote(text, at, delimiter);
       if (end >= text.size() && more) return copy.view().substr(0, at);
       if (end < text.size() && ends_cell(text[end], delimiter)) {
@@ -66,14 +72,31 @@ bool is_address(std::string_view text) {
   return true;
 }
 
+// "1 234,5" as "1.234,5". A plain space counts only before a decimal comma: "555 123" is a code.
+std::string_view with_dots_for_spaces(std::string_view text, Arena& arena) {
+  if (text.find_first_of(" \xc2\xe2") == kNowhere || text.find('.') != kNowhere) return text;
+  const bool fraction = text.find(',') != kNowhere;
+  char* const begin = arena.allocate(text.size());
+  char* to = begin;
+  while (!text.empty()) {
+    const size_t space = text.starts_with("\u202f")   ? 3
+                         : text.starts_with("\u00a0") ? 2
+                                                      : size_t{fraction && text[0] == ' '};
+    *to++ = space > 0 ? '.' : text[0];
+    text.remove_prefix(std::max<size_t>(space, 1));
+  }
+  return {begin, to};
+}
+
 }  // namespace
 
 size_t split_row(std::string_view text, char delimiter, RawCells& cells) {
   cells.clear();
   for (size_t start = 0;;) {
     size_t end = start;
-    if (text.substr(start).starts_with('"')) {
-      const size_t after = after_closing_quote(text, start, delimiter);
+    while (end < text.size() && text[end] == ' ' && pads_quotes(delimiter)) ++end;
+    if (text.substr(end).starts_with('"')) {
+      const size_t after = after_closing_quote(text, end, delimiter);
       if (after == text.size() || (after != kNowhere && ends_cell(text[after], delimiter))) {
         end = after;
       }
@@ -134,9 +157,11 @@ void append_quoted(Buffer& out, std::string_view text) {
 std::string_view with_decimal_point(std::string_view text, Arena& arena) {
   const size_t first = text.starts_with('-') ? 1 : 0;
   if (text.size() == first || !is_digit(text[first])) return {};
+  if (is_address(text)) return {};
+  text = with_dots_for_spaces(text, arena);
   const size_t whole = std::min(text.find_first_of(",eE"), text.size());
   const bool grouped = text.find('.') != kNowhere;
-  if (grouped && (text[first] == '0' || is_address(text))) return {};
+  if (grouped && text[first] == '0') return {};
   char* const begin = arena.allocate(text.size());
   char* to = begin;
   for (size_t at = 0; at < text.size(); ++at) {

@@ -14,6 +14,9 @@ using RawCells = std::vector<std::string_view>;
 
 inline bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
+// Whether spaces may come before the quote that opens a cell, as in `1, "x, y"`.
+inline bool pads_quotes(char delimiter) { return delimiter != ' ' && delimiter != '\t'; }
+
 // Cuts the first row of `text` into cells, and returns where it ends, before its line end.
 size_t split_row(std::string_view text, char delimiter, RawCells& cells);
 
@@ -42,7 +45,7 @@ Quoting quoting_of(std::string_view cell);
 std::string_view unquoted(std::string_view cell, Arena& arena);
 void append_quoted(Buffer& out, std::string_view text);
 
-// "-1.234,5" as "-1234.5"; empty if the text is no number in that style.
+// "-1.234,5" or "-1 234,5" as "-1234.5"; empty if the text is no number in that style.
 std::string_view with_decimal_point(std::string_view text, Arena& arena);
 
 }  // namespace rp

@@ -7,6 +7,9 @@ namespace {
 
 bool is_comment(std::string_view line) { return line.starts_with(';') || line.starts_with('#'); }
 
+// Whether a line is a title, which may be indented, or follow the byte order mark of a joined file.
+bool is_title(std::string_view line) { return trim(bare_line(line)).starts_with('>'); }
+
 // Calls visit(text) for each run of residues.
 template <class Visit>
 void for_each_run(std::string_view body, const Visit& visit) {
@@ -32,16 +35,19 @@ class FastaDecoder final : public SequenceDecoder<FastaDecoder, 4> {
     repair_.start(block.text, find_bytes(block.text, "\n", feeds_));
     const Lines lines(block.text, feeds_);
     for (size_t first = 0, next = 0; first < lines.size(); first = next) {
-      for (++next; next < lines.size() && lines.first_byte(next) != '>';) ++next;
+      // As a signed byte, the start of a byte order mark is below the letters too.
+      for (++next; next < lines.size(); ++next) {
+        if (static_cast<int8_t>(lines.first_byte(next)) <= '>' && is_title(lines[next])) break;
+      }
       size_t end = next;
       while (end > first + 1 && trim(lines[end - 1]).empty()) --end;
       const std::string_view record = lines.span(first, end);
-      if (!record.starts_with('>')) {
+      if (!is_title(lines[first])) {
         batch.reject(record, first, "a FASTA record starts with '>'");
       } else if (lines[first].find('\r') != std::string_view::npos) {
-        batch.reject(record, first, "its lines end in CR alone; FASTA needs LF or CRLF");
+        batch.reject(record, first, "holds several lines that end in CR alone");
       } else {
-        add(record, first, batch);
+        add(record.substr(record.find('>')), first, batch);
       }
     }
     batch.lines = lines.size();
@@ -55,6 +61,12 @@ class FastaDecoder final : public SequenceDecoder<FastaDecoder, 4> {
   }
 
   static int64_t length(std::string_view body) {
+    thread_local Offsets found;
+    find_bytes(body, " \t;#", found);
+    if (found.all().empty() && body.find('\r') == std::string_view::npos) {
+      find_bytes(body, "\n", found);
+      return std::ssize(body) - std::ssize(found.all());
+    }
     int64_t length = 0;
     for_each_run(body, [&](std::string_view run) { length += std::ssize(run); });
     return length;
@@ -91,8 +103,11 @@ LayoutPtr layout(const Options& /*options*/, std::string_view head, bool whole) 
   if (head.starts_with('@')) throw HeaderError(1, "starts with '@': this is FASTQ, not FASTA");
   uint64_t first_text = 0;
   std::string_view rest = head;
-  for (uint64_t number = 1; !rest.empty() && !rest.starts_with('>'); ++number) {
-    const std::string_view line = take_line(rest);
+  for (uint64_t number = 1; !rest.empty(); ++number) {
+    std::string_view after = rest;
+    const std::string_view line = take_line(after);
+    if (is_title(line)) break;
+    rest = after;
     if (first_text == 0 && !is_comment(line) && !trim(line).empty()) first_text = number;
   }
   if (rest.empty() && !whole) return nullptr;

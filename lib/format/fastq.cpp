@@ -15,6 +15,12 @@ struct Extent {
   bool certain = true;  // More lines would not change it.
 };
 
+// Spaces at the end of a line are neither bases nor qualities.
+std::string_view letters_of(std::string_view line) {
+  while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
+  return line;
+}
+
 // A malformed record ends before the next line that could be a title, so it swallows no neighbour.
 Extent malformed(const Lines& lines, size_t from, size_t limit, const char* problem) {
   while (from < limit && lines.first_byte(from) != '@') ++from;
@@ -29,14 +35,14 @@ Extent malformed(const Lines& lines, size_t from, size_t limit, const char* prob
   size_t bases = 0;
   for (; plus < lines.size() && lines.first_byte(plus) != '+'; ++plus) {
     if (lines.first_byte(plus) == '@') break;
-    bases += lines[plus].size();
+    bases += letters_of(lines[plus]).size();
   }
   if (plus == lines.size() || lines.first_byte(plus) != '+') {
     return malformed(lines, plus, plus, "the record ends before its '+' line");
   }
   size_t end = plus + 1;
   size_t qualities = 0;
-  for (; qualities < bases && end < lines.size(); ++end) qualities += lines[end].size();
+  for (; qualities < bases && end < lines.size(); ++end) qualities += letters_of(lines[end]).size();
   if (qualities == bases) return {plus, end};
   Extent extent = malformed(lines, plus, end, "the quality and the sequence differ in length");
   extent.certain = qualities > bases;
@@ -46,7 +52,7 @@ Extent malformed(const Lines& lines, size_t from, size_t limit, const char* prob
 [[gnu::always_inline]] inline Extent measure(const Lines& lines, size_t title) {
   const bool usual = title + 4 <= lines.size() && lines.first_byte(title) == '@' &&
                      lines.first_byte(title + 1) >= 'A' && lines.first_byte(title + 2) == '+' &&
-                     lines[title + 1].size() == lines[title + 3].size();
+                     letters_of(lines[title + 1]).size() == letters_of(lines[title + 3]).size();
   return usual ? Extent{title + 2, title + 4} : measure_any(lines, title);
 }
 
@@ -58,11 +64,11 @@ bool is_blank(const Lines& lines, size_t line) {
 std::string_view take_joined(std::string_view& text, char stop, Arena& arena) {
   const auto more = [&] { return !text.empty() && text[0] != stop; };
   const size_t most = text.size();
-  const std::string_view first = more() ? take_line(text) : text.substr(0, 0);
+  const std::string_view first = more() ? letters_of(take_line(text)) : text.substr(0, 0);
   if (!more()) return first;
   char* const begin = arena.allocate(most);
   char* to = begin + first.copy(begin, most);
-  while (more()) to += take_line(text).copy(to, most);
+  while (more()) to += letters_of(take_line(text)).copy(to, most);
   return {begin, to};
 }
 
@@ -100,7 +106,7 @@ class FastqDecoder final : public SequenceDecoder<FastqDecoder, 5> {
 
   static int64_t length(std::string_view body) {
     int64_t length = 0;
-    while (!body.starts_with('+')) length += std::ssize(take_line(body));
+    while (!body.starts_with('+')) length += std::ssize(letters_of(take_line(body)));
     return length;
   }
 
@@ -120,7 +126,7 @@ class FastqDecoder final : public SequenceDecoder<FastqDecoder, 5> {
         return false;
       }
       const size_t visible = invisible_.next(lines.offset(line)) - lines.offset(line);
-      if (visible == text.size()) continue;
+      if (visible == text.size() || visible == letters_of(text).size()) continue;
       batch.reject(lines.span(title, extent.end), line,
                    cat("the ", line < extent.plus ? "sequence" : "quality", " holds byte 0x",
                        to_hex(text.substr(visible, 1)), ", which is not a visible character"));

@@ -27,10 +27,16 @@ class LineLayout final : public Layout {
   Settings settings_;
 };
 
+// Writing CRLF in text mode on Windows gives two CRs.
+inline std::string_view without_cr(std::string_view line) {
+  while (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
 // A line without its CR, and without the byte order mark that `cat` leaves inside a stream.
 inline std::string_view bare_line(std::string_view line) {
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = without_cr(line);
+  while (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   return line;
 }
 
@@ -61,8 +67,7 @@ class Lines {
   char first_byte(size_t line) const { return text_[offset(line)]; }
   // Without its line end.
   std::string_view operator[](size_t line) const {
-    const std::string_view text(text_ + offset(line), text_ + feeds_[line]);
-    return text.ends_with('\r') ? text.substr(0, text.size() - 1) : text;
+    return without_cr({text_ + offset(line), text_ + feeds_[line]});
   }
   // From `first` up to `end`, without the last line end.
   std::string_view span(size_t first, size_t end) const {
@@ -76,10 +81,9 @@ class Lines {
 
 // Takes the first line off `text`, and returns it without its line end.
 inline std::string_view take_line(std::string_view& text) {
-  std::string_view line = text.substr(0, text.find('\n'));
+  const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
+  return without_cr(line);
 }
 
 // Makes text from a block fit for a Value.

@@ -14,7 +14,6 @@
 namespace rp {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
 constexpr std::string_view kSpectrum = "<spectrum";
 
 struct MzmlField {
@@ -26,36 +25,9 @@ constexpr MzmlField kFields[] = {
     {"mass", "MS:1000504"}, {"precursor_mz", "MS:1000744"}, {"rt", "MS:1000016"}};
 constexpr size_t kFieldCount = std::size(kFields);
 
-// The field that a tag gives, or 0.
-size_t field_of(const XmlTag& tag) {
-  if (!tag.starts("cvParam")) return 0;
-  const auto accession = tag.find("accession");
-  size_t field = kFieldCount - 1;
-  while (field > 0 && kFields[field].accession != accession) --field;
-  return field;
-}
-
 bool spectrum_starts(std::string_view text, size_t at) {
   const std::string_view start = text.substr(at, kSpectrum.size() + 1);
   return start.starts_with(kSpectrum) && is_space(start.back());
-}
-
-// Keeps the stack of open elements. Returns what is wrong with the tag, if anything.
-template <class Name>
-std::string follow(const XmlTag& tag, std::vector<Name>& open) {
-  if (tag.type == XmlTag::kBroken) return cat("the tag <", printable(tag.name), " is malformed");
-  if (tag.type == XmlTag::kCut) return "is cut short inside a tag";
-  if (tag.type == XmlTag::kNone && !open.empty()) {
-    return cat("is cut short: <", printable(open.back()), "> is not closed");
-  }
-  if (tag.type == XmlTag::kOpen) open.emplace_back(tag.name);
-  if (tag.type != XmlTag::kClose) return "";
-  if (open.empty() || open.back() != tag.name) {
-    return cat("</", printable(tag.name), "> does not close ",
-               open.empty() ? "anything" : cat('<', printable(open.back()), '>'));
-  }
-  open.pop_back();
-  return "";
 }
 
 class MzmlDecoder final : public Decoder {
@@ -78,7 +50,9 @@ class MzmlDecoder final : public Decoder {
       if (tag_.type == XmlTag::kRemark) continue;
       if (tag_.type == XmlTag::kNone && !block.last) return;
       std::string problem = tag_.starts("spectrum") ? add(text, batch) : read_ending(text, batch);
-      if (tag_.type == XmlTag::kNone && problem.empty()) return;
+      if (tag_.type == XmlTag::kNone && problem.empty() && block.last) return;
+      if (tag_.type == XmlTag::kNone && problem.empty())
+        problem = "spectra follow the end of <mzML>";
       at = tag_.end;
       if (problem.empty()) continue;
       for (at = begin; at < text.size() && (at == begin || !spectrum_starts(text, at));) {
@@ -130,7 +104,7 @@ class MzmlDecoder final : public Decoder {
       }
       std::string problem = follow(tag_, open_);
       if (!problem.empty() || open_.empty()) return problem;
-      if (const size_t field = field_of(tag_)) {
+      if (const size_t field = mzml_field_of(tag_)) {
         set(field, tag_.find("value").value_or(""), tag_.find("unitAccession").value_or(""), arena);
       } else if (tag_.starts("referenceableParamGroupRef")) {
         const auto group = header_.groups.find(tag_.find("ref").value_or(""));
@@ -178,85 +152,15 @@ class MzmlDecoder final : public Decoder {
   TextRepair repair_;
 };
 
-std::string attributes_but_count(const XmlTag& tag) {
-  std::string attributes;
-  for (const auto& [name, value] : tag.attributes) {
-    const char quote = value.end()[0];
-    if (name != "count") attributes += cat(' ', name, '=', quote, value, quote);
-  }
-  return attributes;
-}
-
-// The reader has turned other encodings than the usual two into UTF-8.
-void correct_encoding(std::string& prolog, const Options& options) {
-  const size_t name = prolog.find("encoding=");
-  if (name == kNowhere || name > prolog.find("?>")) return;
-  const size_t begin = name + sizeof "encoding=";
-  const size_t size = prolog.find_first_of("\"'", begin) - begin;
-  if (options.has("encoding") || ascii_lower(prolog.substr(begin, 6)) == "utf-16") {
-    prolog.replace(begin, size, "UTF-8");
-  }
-}
-
-// `group` is the id of the latest group of parameters.
-void note_tag(MzmlHeader& header, const XmlTag& tag, std::string& group) {
-  if (tag.starts("run")) header.run_id = tag.find("id").value_or("");
-  if (tag.starts("referenceableParamGroup")) group = tag.find("id").value_or("");
-  const size_t field = field_of(tag);
-  if (field == 0 || header.open.back() != "referenceableParamGroup") return;
-  header.groups[group].push_back({field, std::string(tag.find("value").value_or("")),
-                                  std::string(tag.find("unitAccession").value_or(""))});
-}
-
-// `tag` is the list of spectra, or what stands in its place, or an empty <run/>.
-void end_header(MzmlHeader& header, std::string_view head, size_t root, const XmlTag& tag) {
-  header.description = trim(head.substr(root, tag.begin - root));
-  header.size = tag.begin;
-  if (tag.starts("run")) {
-    header.description += cat('\n', head.substr(tag.begin, tag.end - 2 - tag.begin), '>');
-    header.size = tag.end;
-  } else if (tag.starts("spectrumList")) {
-    header.list_attributes = attributes_but_count(tag);
-    header.size =
-        std::max(tag.end, head.rfind('\n', head.find_first_not_of(" \t\r\n", tag.end)) + 1);
-  }
-}
-
-LayoutPtr layout(const Options& options, std::string_view head, bool whole) {
-  MzmlHeader header;
-  if (whole && trim(head).empty()) return std::make_shared<MzmlLayout>(header);
-  XmlTag tag;
-  const auto fail = [&](std::string_view problem) {
-    const std::string_view before = head.substr(0, std::min(tag.begin, head.size() - 1));
-    throw HeaderError(1 + std::count(before.begin(), before.end(), '\n'), problem);
-  };
-  if (!trim(head).starts_with('<')) fail("is not XML, so not mzML");
-  size_t root = kNowhere;
-  std::string group;
-  for (tag.read(head, 0);; tag.read(head, tag.end)) {
-    if (tag.type >= XmlTag::kCut && !whole) return nullptr;
-    if (tag.starts("mzML")) root = tag.begin;
-    if (root == kNowhere && tag.type != XmlTag::kRemark && tag.type != XmlTag::kCut &&
-        !tag.starts("indexedmzML")) {
-      fail("has no <mzML> element at its top");
-    }
-    const bool in_run = !header.open.empty() && header.open.back() == "run";
-    if (in_run && (tag.starts("chromatogramList") || tag.name == "run")) break;
-    if (const std::string problem = follow(tag, header.open); !problem.empty()) fail(problem);
-    if (in_run && tag.starts("spectrumList")) break;
-    if (header.open.empty() ? tag.type != XmlTag::kRemark : tag.starts("spectrum"))
-      fail("has no list of spectra in a <run>");
-    note_tag(header, tag, group);
-    if (tag.starts("run") && tag.type == XmlTag::kEmpty) break;
-  }
-  header.prolog = head.substr(0, root);
-  correct_encoding(header.prolog, options);
-  if (!whole && trim(head.substr(tag.end)).empty()) return nullptr;
-  end_header(header, head, root, tag);
-  return std::make_shared<MzmlLayout>(std::move(header));
-}
-
 }  // namespace
+
+size_t mzml_field_of(const XmlTag& tag) {
+  if (!tag.starts("cvParam")) return 0;
+  const auto accession = tag.find("accession");
+  size_t field = kFieldCount - 1;
+  while (field > 0 && kFields[field].accession != accession) --field;
+  return field;
+}
 
 // The last spectrum's start, with the indentation of its line.
 size_t MzmlLayout::whole_records(std::string_view text) const {
@@ -276,7 +180,7 @@ std::unique_ptr<Decoder> MzmlLayout::decoder(const Request& request) const {
 const Format kMzml = {.name = "mzml",
                       .extensions = "mzML",
                       .has_header = true,
-                      .layout = layout,
+                      .layout = read_mzml_header,
                       .writer = make_mzml_writer};
 
 }  // namespace rp

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "format/format.h"
+#include "format/xml.h"
 
 namespace rp {
 
@@ -37,6 +38,12 @@ class MzmlLayout final : public Layout {
  private:
   MzmlHeader header_;
 };
+
+// The number of the field that a tag gives, or 0.
+size_t mzml_field_of(const XmlTag& tag);
+
+// As Format::layout.
+LayoutPtr read_mzml_header(const Options& options, std::string_view head, bool whole);
 
 std::unique_ptr<Writer> make_mzml_writer(const std::vector<LayoutPtr>& layouts, Sink& out);
 

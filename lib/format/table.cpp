@@ -22,14 +22,15 @@ class TableDecoder final : public Decoder {
     for (size_t column = 0; column < width_; ++column) {
       const TableColumn& about = table.columns[column];
       if (const auto slot = request.fields.slot_of(about.name)) {
-        wanted_.push_back({column, *slot, !about.strings && !table.decimal_comma});
+        wanted_.push_back({column, *slot, is_typed(about)});
       }
       if (!about.unnamed) fewest_ = column + 1;
     }
   }
 
   void decode(const Block& block, Batch& batch) override {
-    const char* const text = block.text.data();
+    const char* const text = text_ = block.text.data();
+    cursor_ = 0;
     const TableTraits traits = find_cells(block.text, table_.delimiter, cell_ends_, row_ends_);
     repair_.start(block.text, traits);
     doubtful_ = table_.decimal_comma || table_.delimiter == ';' || repair_.needed();
@@ -63,19 +64,66 @@ class TableDecoder final : public Decoder {
   }
 
   void members(const Row& row, Arena& arena, std::vector<Member>& members) override {
-    split_row(row.text, table_.delimiter, cells_);
-    for (size_t i = 0; i < std::min(width_, cells_.size()); ++i) {
-      members.push_back({table_.columns[i].name, value_of(table_.columns[i], cells_[i], arena)});
+    for_each_value(row, arena, [&](size_t column, const Value& value) {
+      members.push_back({table_.columns[column].name, value});
+    });
+  }
+
+  void append_json(const Row& row, Arena& arena, Buffer& out) override {
+    for (size_t column = keys_.size(); column < width_; ++column) {
+      keys_.push_back(cat(',', json_string(table_.columns[column].name), ':'));
     }
-    problem_.clear();
+    const size_t start = out.size();
+    for_each_value(row, arena, [&](size_t column, const Value& value) {
+      if (value.kind == Kind::kMissing) return;
+      out.append(keys_[column]);
+      rp::append_json(out, value);
+    });
+    if (out.size() == start) out.append(',');
+    out.data()[start] = '{';
+    out.append('}');
   }
 
  private:
   struct Wanted {
     size_t column;
     size_t slot;
-    bool typed;  // A plain number is what it seems.
+    bool typed;
   };
+
+  // Whether a plain number is what it seems.
+  bool is_typed(const TableColumn& column) const {
+    return !column.strings && !table_.decimal_comma;
+  }
+
+  // False if the cell needs value_of().
+  [[gnu::always_inline]] bool read_plain(std::string_view cell, Value& value) const {
+    if (cell.empty()) return false;
+    if (scan_number(cell.begin(), cell.end(), value) == cell.end()) return true;
+    value = Value::string(cell);
+    return !doubtful_ && cell.front() > '"' && cell.back() != ' ';
+  }
+
+  template <class Visit>
+  void for_each_value(const Row& row, Arena& arena, const Visit& visit) {
+    const auto all = cell_ends_.all();
+    const uint32_t begin = row.text.data() - text_;
+    // Rows mostly come one after the other.
+    if (cursor_ == 0 || all[cursor_ - 1] + 1 != begin) {
+      cursor_ = std::lower_bound(all.begin(), all.end(), begin) - all.begin();
+    }
+    const uint32_t* const ends = &all[cursor_];
+    for (size_t column = 0; column < width_; ++column) {
+      const std::string_view cell = cell_at(column, row.text, text_, ends);
+      const TableColumn& about = table_.columns[column];
+      Value value;
+      if (!is_typed(about) || !read_plain(cell, value)) value = value_of(about, cell, arena);
+      visit(column, value);
+      ++cursor_;
+      if (cell.end() == row.text.end()) break;
+    }
+    problem_.clear();
+  }
 
   bool is_empty_row(std::string_view row) const {
     for (const char c : row) {
@@ -95,12 +143,9 @@ class TableDecoder final : public Decoder {
     for (const Wanted& wanted : wanted_) {
       const std::string_view cell = cell_at(wanted.column, row, text, ends);
       Value& value = values[wanted.slot];
-      if (wanted.typed && !cell.empty()) {
-        if (scan_number(cell.begin(), cell.end(), value) == cell.end()) continue;
-        value = Value::string(cell);
-        if (!doubtful_ && cell.front() > '"' && cell.back() != ' ') continue;
+      if (!wanted.typed || !read_plain(cell, value)) {
+        value = value_of(table_.columns[wanted.column], cell, batch.arena);
       }
-      value = value_of(table_.columns[wanted.column], cell, batch.arena);
     }
     if (problem_.empty()) return batch.add_row(row, line);
     batch.reject(row, line, std::exchange(problem_, ""));
@@ -120,15 +165,12 @@ class TableDecoder final : public Decoder {
   [[gnu::noinline]] bool check_row(std::string_view row, uint32_t line, const char* text,
                                    std::span<const uint32_t> ends, Batch& batch) {
     bool fits = ends.size() >= fewest_;
-    bool late_quote = false;
     for (size_t i = 0; i < ends.size() && problem_.empty(); ++i) {
       const std::string_view cell = cell_at(i, row, text, ends.data());
-      const Quoting quoting = table_.style.plain_quotes ? Quoting::kNone : quoting_of(cell);
-      late_quote = late_quote || (cell.starts_with(' ') &&
-                                  quoting_of(without_padding(cell)) == Quoting::kUnclosed);
+      const Quoting quoting = table_.style.plain_quotes ? Quoting::kNone : table_.quoting(cell);
       if (quoting == Quoting::kUnclosed) {
         problem_ = "a quote is not closed at the end of its cell";
-      } else if (quoting == Quoting::kPartly && cell.ends_with('"')) {
+      } else if (quoting == Quoting::kPartly && cell.starts_with('"') && cell.ends_with('"')) {
         problem_ = "a quote inside a quoted cell is not doubled";
       } else if (i >= width_) {
         fits = fits && without_padding(cell).empty();
@@ -138,8 +180,7 @@ class TableDecoder final : public Decoder {
     }
     if (problem_.empty() && !fits) {
       problem_ = cat("has ", counted(ends.size(), "cell"), ", but the header has ", width_,
-                     late_quote ? "; a quote opens a cell only if no space comes before it"
-                                : "; if the header was misread, give --delimiter or --skip-lines");
+                     "; if the header was misread, give --delimiter or --skip-lines");
     }
     if (problem_.empty()) return true;
     batch.reject(row, line, std::exchange(problem_, ""));
@@ -176,10 +217,12 @@ class TableDecoder final : public Decoder {
   size_t fewest_ = 1;  // The cells that a row must have.
   bool check_all_;
   std::vector<Wanted> wanted_;
-  RawCells cells_;
+  Strings keys_;         // By column: its name as JSON, between a comma and a colon.
   std::string problem_;  // With the current row.
 
   // About the current block.
+  const char* text_ = nullptr;
+  size_t cursor_ = 0;  // In cell_ends_.
   Offsets cell_ends_;
   Offsets row_ends_;
   TextRepair repair_;
@@ -210,6 +253,14 @@ std::string explain_doubt(const TableColumn& column, std::string_view text) {
 TableLayout::TableLayout(Table table)
     : table_(std::move(table)),
       spelling_(std::hash<std::string>()(table_.delimiter + table_.header)) {}
+
+size_t TableLayout::whole_records(std::string_view text) const {
+  const size_t whole = whole_rows(text, table_.delimiter);
+  if (whole == 0 || text[whole - 1] != '\r' || table_.line_end == '\r') return whole;
+  // A block that ends at a stray CR is given an LF, which would count as a line.
+  const size_t earlier = whole_rows(text.substr(0, text.rfind('\n', whole) + 1), table_.delimiter);
+  return earlier > 0 ? earlier : whole;
+}
 
 std::unique_ptr<Decoder> TableLayout::decoder(const Request& request) const {
   return std::make_unique<TableDecoder>(request, table_);

@@ -37,9 +37,16 @@ struct Table {
   size_t body = 0;       // Where the rows start.
   std::vector<TableColumn> columns;  // None if the file is empty.
 
-  // The text of a cell.
+  Quoting quoting(std::string_view cell) const {
+    return quoting_of(pads_quotes(delimiter) ? without_padding(cell) : cell);
+  }
+  // A cell without the spaces that are no part of its text.
+  std::string_view unpadded(std::string_view cell) const {
+    const bool before_quote = cell.starts_with(' ') && quoting(cell) == Quoting::kQuoted;
+    return padded || before_quote ? without_padding(cell) : cell;
+  }
   std::string_view text_of(std::string_view cell, Arena& arena) const {
-    return unquoted(padded ? without_padding(cell) : cell, arena);
+    return unquoted(unpadded(cell), arena);
   }
   // Whether a cell's text is a number or a string depending on --decimal-comma, which is absent.
   bool in_doubt(std::string_view text, Arena& arena) const {
@@ -53,6 +60,11 @@ std::string explain_doubt(const TableColumn& column, std::string_view text);
 
 // The name of a column that has none, by its position from 0.
 inline std::string made_up_name(size_t column) { return cat("column_", column + 1); }
+
+// Whether a first line that starts so may be taken for a note on the file, and not for its header.
+inline bool could_be_a_directive(std::string_view line) {
+  return ascii_lower(line.substr(0, 4)) == "sep=" || line.starts_with("#TYPE ");
+}
 
 // As Format::layout: nothing if it needs to see more.
 std::optional<Table> read_table_header(const TableStyle& style, const Options& options,
@@ -68,9 +80,7 @@ class TableLayout final : public Layout {
 
   size_t header_size() const override { return table_.body; }
   char line_end() const override { return table_.line_end; }
-  size_t whole_records(std::string_view text) const override {
-    return whole_rows(text, table_.delimiter);
-  }
+  size_t whole_records(std::string_view text) const override;
   bool resynchronises() const override { return false; }
   std::unique_ptr<Decoder> decoder(const Request& request) const override;
 

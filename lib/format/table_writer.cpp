@@ -42,6 +42,8 @@ class TableWriter final : public Writer {
                          table.delimiter == delimiter_ && !table.decimal_comma &&
                          table.padded == (keep_header && first.padded) &&
                          table.columns.back().unnamed == columns_.back().unnamed;
+      // A row may lack an unnamed last cell, and then would not fit a header that spells it.
+      mapping.verbatim = mapping.verbatim && (keep_header || !columns_.back().unnamed);
       for (size_t i = 0; i < table.columns.size(); ++i) {
         mapping.sources[places[table.columns[i].name]] = i;
         mapping.verbatim = mapping.verbatim && places[table.columns[i].name] == i;
@@ -63,7 +65,9 @@ class TableWriter final : public Writer {
 
     thread_local RawCells cells;
     split_row(record, source.table().delimiter, cells);
-    const auto unclosed = [](auto cell) { return quoting_of(cell) == Quoting::kUnclosed; };
+    const auto unclosed = [&](auto cell) {
+      return source.table().quoting(cell) == Quoting::kUnclosed;
+    };
     if (mapping.verbatim && std::none_of(cells.begin(), cells.end(), unclosed)) {
       return Writer::append(layout, record, out);
     }
@@ -95,7 +99,7 @@ class TableWriter final : public Writer {
       const std::string& name = columns_[i].name;
       if (columns_[i].unnamed && name == made_up_name(i)) {
         append_quoted(line, "");  // A row with blanks could pass for a title.
-      } else if (name.find_first_of(special) != std::string::npos || name.starts_with("sep=")) {
+      } else if (name.find_first_of(special) != std::string::npos || could_be_a_directive(name)) {
         append_quoted(line, name);
       } else {
         line.append(name);
@@ -106,7 +110,7 @@ class TableWriter final : public Writer {
   }
 
   void append_cell(const Table& table, size_t column, std::string_view cell, Buffer& out) const {
-    if (table.padded) cell = without_padding(cell);
+    cell = table.unpadded(cell);
     if (!table.columns[column].strings && (table.decimal_comma || table.delimiter == ';')) {
       thread_local Arena arena;
       arena.clear();
@@ -118,9 +122,9 @@ class TableWriter final : public Writer {
           table.decimal_comma ? table.columns[column].number_in(without_padding(text), arena) : "";
       if (!number.empty()) return out.append(number);
     }
-    const Quoting quoting = quoting_of(cell);
-    const bool plain = quoting == Quoting::kNone && cell.find_first_of(special_) == kAbsent;
-    if (plain || quoting == Quoting::kQuoted) return out.append(cell);
+    const bool plain =
+        !without_padding(cell).starts_with('"') && cell.find_first_of(special_) == kAbsent;
+    if (plain || quoting_of(cell) == Quoting::kQuoted) return out.append(cell);
     append_quoted(out, cell);
   }
 

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "base/arena.h"
+#include "base/text.h"
+#include "base/utf8.h"
 
 namespace rp {
 
@@ -42,6 +44,24 @@ struct XmlTag {
   Type read_element(std::string_view text);
   Type read_remark(std::string_view text);
 };
+
+// Keeps the stack of open elements. Returns what is wrong with the tag, if anything.
+template <class Name>
+std::string follow(const XmlTag& tag, std::vector<Name>& open) {
+  if (tag.type == XmlTag::kBroken) return cat("the tag <", printable(tag.name), " is malformed");
+  if (tag.type == XmlTag::kCut) return "is cut short inside a tag";
+  if (tag.type == XmlTag::kNone && !open.empty()) {
+    return cat("is cut short: <", printable(open.back()), "> is not closed");
+  }
+  if (tag.type == XmlTag::kOpen) open.emplace_back(tag.name);
+  if (tag.type != XmlTag::kClose) return "";
+  if (open.empty() || open.back() != tag.name) {
+    return cat("</", printable(tag.name), "> does not close ",
+               open.empty() ? "anything" : cat('<', printable(open.back()), '>'));
+  }
+  open.pop_back();
+  return "";
+}
 
 // An attribute's value with its character references replaced.
 std::string_view unescape_xml(std::string_view value, Arena& arena);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/report.h"
 #include "base/utf8.h"
+#include "format/idle_options.h"
 #include "plan/parameters.h"
 #include "scan/settings.h"
 
@@ -22,11 +24,14 @@ Options sorted(const Options& options) {
   return result;
 }
 
-void check_reading(Options& reading) {
+void check_reading(Options& reading, const std::string& place) {
   Options usable = reading;
   if (ascii_lower(reading.text("format")) == "pivot") usable.remove("format");
   if (reading.has("format")) reading.set("format", ascii_lower(reading.text("format")));
   const Settings checked(usable);
+  if (!usable.has("format")) return;
+  for (const auto& warning : idle_options(usable, {&checked.format_of("")}))
+    report(place, ": ", warning);
 }
 
 class Loader {
@@ -47,7 +52,7 @@ class Loader {
     }
     top_.read(pipeline_parameters(), pipeline_.settings);
     top_.read(reading_parameters(), pipeline_.reading);
-    explain(file_.locate(""), [&] { check_reading(pipeline_.reading); });
+    explain(file_.locate(""), [&] { check_reading(pipeline_.reading, file_.locate("format")); });
     for (const Json& item : root["pipeline"]) add_entry(item);
     check_top_level_keys();
     for (const Entry& entry : pipeline_.entries) explain(entry.place, [&] { check_links(entry); });
@@ -144,7 +149,7 @@ class Loader {
     }
     if (entry.kind->takes_any_parameter) read_extras(levels, entry);
     explain(entry.place, [&] {
-      check_reading(entry.reading);
+      check_reading(entry.reading, entry.place);
       entry.parameters = sorted(entry.parameters);
       entry.reading = sorted(entry.reading);
       entry.parameters.count("memory_size", 1, 1);

@@ -44,7 +44,11 @@ class TextFile {
   SourcePtr read(uint64_t begin, uint64_t end);
 
  private:
+  void begin_with(SourcePtr source);
+  // All of the text so far, to be converted.
+  SourcePtr unread();
   void start();
+  void reflow();
   void read_header();
 
   const Piece& piece_;

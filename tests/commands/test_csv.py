@@ -33,6 +33,8 @@ EXPORTS = {
     "tabs": BODY.replace(",", "\t"),
     "bars": BODY.replace(",", "|"),
     "sep": "sep=:\r\n" + BODY.replace(",", ":"),
+    "sep saved again": "SEP=;;;\n" + BODY.replace(",", ";"),
+    "powershell": "#TYPE System.Management.Automation.PSCustomObject\n" + BODY,
     "bom and crlf": "\ufeff" + BODY.replace("\n", "\r\n"),
     "cr": BODY.replace("\n", "\r"),
     "no last line end": BODY.rstrip(),
@@ -84,7 +86,9 @@ def test_odd_column_names() -> None:
         ("Sales,,\nregion,2023,2024\nN,1,2\n", "t.csv:1: this row could be a title or the header"),
         ("Sales,\n,\nregion,2023\nN,1\n", "give --skip-lines 2 to skip it"),
         ("Sales,north,,\na,b,c,d\n1,2,3,4\n", "give --skip-lines 1 to skip it"),
-        ('a, b\n1, "x, y"\n', "a quote opens a cell only if no space comes before it"),
+        ("Sales,\nname,n\nAnn,2\n", "give --skip-lines 1 to skip it"),
+        ("Sales,,\r,,\rregion,2023,2024\rN,1,2\r", "give --skip-lines 2 to skip it"),
+        ('a, b\n1, "x\n', "t.csv:2: a quote is not closed"),
         ("a,b\nw,x,y,z\n", "t.csv:2: has 4 cells"),
         ("name\nSmith, John\nDoe, Jane\n", "t.csv:2: has 2 cells, but the header has 1"),
         ('Title\n\na,b\n1,"x\ny"\n3\n', "t.csv:6: has 1 cell,"),
@@ -99,6 +103,20 @@ def test_odd_column_names() -> None:
 )
 def test_bad_input_names_its_place_and_cause(text: str | bytes, message: str) -> None:
     assert message in run("rp-parse", write("t.csv", text), status=1).err
+
+
+def test_a_space_may_come_before_an_opening_quote() -> None:
+    rows = [{"a": 1, "b": "x, y"}, {"a": 2, "b": 'p\n"q"'}]
+    for header in ("a,b", "a, b"):
+        assert parse(f'{header}\n1, "x, y"\n2,  "p\n""q"""\n') == rows
+        assert shell("rp-split --chunk-size 1 t.csv | rp-parse --files-from -").records == rows
+    assert parse('a\tb\n "x\ty"\n', name="t.tsv") == [{"a": ' "x', "b": 'y"'}]
+
+
+def test_spaces_may_separate_thousands() -> None:
+    text = "k;v\na;1\u00a0234,5\nb;2\u202f000\nc;3 000,5\nd;555 123\n"
+    assert [row["v"] for row in parse(text, "--decimal-comma")] == [1234.5, 2000, 3000.5, "555 123"]
+    assert "--decimal-comma" in run("rp-parse", "t.csv", status=1).err
 
 
 def test_a_cut_row_does_not_swallow_its_neighbours() -> None:
@@ -195,7 +213,8 @@ def test_stray_quotes_read_alike_at_any_chunk_size(seed: int) -> None:
 
 
 def test_a_sparse_header_is_kept_and_reads_back() -> None:
-    assert [row["name"] for row in parse("name,\nada,x\nbo,5\ncy,7\n")] == ["ada", "bo", "cy"]
+    assert [row["name"] for row in parse("name,\nada,\nbo,x\ncy,7\n")] == ["ada", "bo", "cy"]
+    assert len(parse("name,\nada,x\nbo,5\n", "--skip-lines", "0")) == 2
     assert parse("Sales,,\nregion,2023,2024\nN,1,2\n", "--skip-lines", "1") == [
         {"region": "N", "2023": 1, "2024": 2}
     ]

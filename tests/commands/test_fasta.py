@@ -22,7 +22,7 @@ def test_fields_and_bytes() -> None:
     [
         ("\nACGT\n", "a.fa:2: no line starts with '>'"),
         ("@r\nAC\n+\n>I\n", "a.fa:1: starts with '@'"),
-        (">a\rAC\r>b\rGT\r", "a.fa:1: its lines end in CR alone"),
+        (">a\rAC\r>b\rGT\n", "a.fa:1: holds several lines that end in CR alone"),
     ],
 )
 def test_what_is_not_fasta_is_refused(text: str, message: str) -> None:

@@ -23,6 +23,8 @@ APACHE = ("--format", "apache")
         (LINE.replace("192.0.2.1", "2001:db8::1"), {"host": "2001:db8::1"}),
         ("example.org:443 " + LINE, {"vhost": "example.org:443", "host": "192.0.2.1"}),
         (LINE + ' 0.25 "more"', {"useragent": "Agent 1"}),
+        ('::1 - - [02/Jan/2027 03:04:05] "GET /" 200 -', {"time": "2027-01-02T03:04:05Z"}),
+        (LINE + "\r\r", {"useragent": "Agent 1"}),
         (START + '"GET /cut', {"path": "/cut", "protocol": None, "status": None}),
         (START + '"GET /a b HTTP/1.1" 400 0', {"path": "/a b", "status": 400}),
         (START + '"\\x16\\x03\\x01" 400 0', {"method": None, "status": 400}),
@@ -102,5 +104,6 @@ def test_extra_fields_keep_their_places(line: str, upstream: object) -> None:
     assert (record["upstream"], record["total"]) == (upstream, 0.5)
 
 
-def test_lines_that_end_in_cr_alone_are_refused() -> None:
-    assert "CR alone" in run("rp-parse", *APACHE, stdin=f"{LINE}\r{LINE}\r", status=1).err
+def test_lines_joined_by_cr_are_set_aside_wherever_they_stand() -> None:
+    ran = run("rp-parse", *APACHE, stdin=f"{LINE}\n{LINE}\r{LINE}\n")
+    assert len(ran.records) == 1 and ":2: holds several lines that end in CR alone" in ran.err
