@@ -9,6 +9,7 @@ include mk/packages.mk
 include mk/test.mk
 include mk/cloud.mk
 include mk/corpus.mk
+include mk/fuzz.mk
 include mk/bench.mk
 include mk/lint.mk
 include mk/install.mk

@@ -1,0 +1,1 @@
+<ErrorResponse><Error><Code>ExpiredToken</Code></Error></ErrorResponse>

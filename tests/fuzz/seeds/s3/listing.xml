@@ -1,0 +1,1 @@
+<?xml version="1.0"?><ListBucketResult><EncodingType>url</EncodingType><IsTruncated>true</IsTruncated><NextContinuationToken>t</NextContinuationToken><Contents><Key>a+b%2Fc</Key><Size>5</Size><LastModified>2027-01-02T03:04:05.000Z</LastModified></Contents></ListBucketResult>
