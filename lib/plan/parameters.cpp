@@ -83,7 +83,12 @@ void Level::read_rest(const Strings& except, Options& into) const {
   for (const auto& [key, value] : object_.items()) {
     if (contains(except, key)) continue;
     // Sorting an object's keys makes their order in the file irrelevant.
-    into.set(key, value.is_string() ? value.get<std::string>() : nlohmann::json(value).dump());
+    const auto text = value.is_string() ? value.get<std::string>() : nlohmann::json(value).dump();
+    if ((key + text).find('\0') != std::string::npos) {
+      file_.refuse(LocatedJson::child(place_, key), "'", printable(key),
+                   "' holds a zero byte, which no program can be given");
+    }
+    into.set(key, text);
     if (value.is_null()) into.remove(key);
   }
 }

@@ -29,6 +29,7 @@ TOP = '"file": "top", "identifier": "n"'
         ('{"file": "grep"}', "'where' is required"),
         ('{"file": "grep", "where": "n >"}', "entry 2 (grep): "),
         ('{"file": "collate", "aggregate": "cuont"}', "did you mean 'count'?"),
+        ('{"file": "application", "command": "cat", "z": "a\\u0000"}', "'z' holds a zero byte"),
         ("{}", "needs a 'file'"),
         ("7", "must be an object"),
     ],
