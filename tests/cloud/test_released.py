@@ -21,12 +21,15 @@ def home(store: Store) -> Path:
     return project
 
 
-def test_a_pull_leaves_nothing_to_do(store: Store, home: Path) -> None:
-    sync("b", "pull", store.name)
-    assert jobs_run(make(Path("b"))) == 0
-    for directory in ("data", "out"):
-        assert files_under(Path("b", directory)) == files_under(home / directory)
-    assert make(Path("b"), "rejects").text == Path("rejects.txt").read_text()
+def test_a_pull_gives_every_file(store: Store, home: Path) -> None:
+    assert f"{released.JOBS} jobs" in sync("b", "pull", store.name).text
+    assert files_under(Path("b/data")) == files_under(home / "data")
+    for pattern in ("[0-9]*/*/*/*", "*/*/*.rejects"):
+        for path in (home / "stages").glob(pattern):
+            assert Path("b", path.relative_to(home)).read_bytes() == path.read_bytes()
+    assert "none damaged" in make(Path("b"), "verify").text
+    make(Path("b"))
+    assert files_under(Path("b/out")) == files_under(home / "out")
 
 
 def test_the_mirror_is_whole_and_up_to_date(store: Store, home: Path) -> None:

@@ -1,88 +1,109 @@
-"""Today's commands on a stage directory of the last release."""
+"""Today's commands on a stage directory of release 0.1.0.
 
+The reader's version has been raised since, so `make` redoes its jobs. Each file must still open.
+"""
+
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 import released
-from harness import jsonl, run
+from harness import jsonl, run, write
 from project import Project, files_under
 
 
 @pytest.fixture
-def project() -> Project:
-    return Project.at(released.unpack())
+def project(monkeypatch: pytest.MonkeyPatch) -> Project:
+    project = Project.at(released.unpack())
+    monkeypatch.chdir(project.root)
+    return project
 
 
-def test_nothing_runs_and_the_results_are_the_same(project: Project) -> None:
+def partials(stage: int) -> list[str]:
+    """The partial results that a stage merged, in their order."""
+    merge = next(Path("stages").glob(f"{stage}/*/*/*.jsonl")).parents[1] / "1.job"
+    return [piece["file"] for piece in run("cat", merge).records]
+
+
+def test_make_gives_the_same_results(project: Project) -> None:
     results = project.results()
-    project.make("-q")
-    shutil.rmtree(project.root / "out")
-    made = project.make()
-    assert (made.ran, made.reused) == (0, released.JOBS)
-    assert "data/bad.jsonl:21" in made.err
+    assert "data/bad.jsonl:21" in project.make().err
     assert project.results() == results
+    assert project.make("-s", "rejects").text == Path("../rejects.txt").read_text()
+    assert "results are up to date" in project.make("status").text
+    assert len(list(Path("stages").glob("*/*/*.done"))) == released.JOBS
 
 
-def test_a_clean_run_gives_the_same_results(project: Project) -> None:
-    assert project.clean_results() == project.results()
+def test_the_catalog_still_tells_when_the_inputs_came(project: Project) -> None:
+    def timestamps() -> set[str]:
+        return {path.name.split("-")[0] for path in Path("stages").glob("[0-9]*/*")}
+
+    before = timestamps()
+    shutil.rmtree("stages/1")
+    project.make()
+    assert timestamps() == before
 
 
-def test_old_partial_results_merge_to_the_same_results(project: Project) -> None:
-    results = project.results()
-    merged = list(project.root.glob("stages/[125]/*/*/*.jsonl"))
-    for path in merged:
-        path.unlink()
-    shutil.rmtree(project.root / "out")
-    assert project.make().ran == len(merged) == 4
-    assert project.results() == results
+@pytest.mark.parametrize(
+    "stage, command, result",
+    [
+        (1, "rp-collate -k user", "groups"),
+        (2, "rp-sort -k user -k n=- --format jsonl", "sorted"),
+        (5, "rp-match -k n --by user", "winner"),
+    ],
+)
+def test_old_partial_results_merge_with_new_ones(
+    project: Project, stage: int, command: str, result: str
+) -> None:
+    entry = json.loads(Path("pipeline.json").read_text())["pipeline"][stage - 1]
+    words = command.split() + [f"--aggregate={spec}" for spec in entry.get("aggregate", [])]
+    assert run(*words, "--merge", *partials(stage)).out == project.results()[f"{result}.jsonl"]
 
-
-def test_an_added_input_joins_the_old_work(project: Project) -> None:
     rows = [{"user": user, "n": n + 0.1, "tag": n} for n in range(9) for user in ("ada", "new")]
-    project.write("data/more.jsonl", jsonl(rows))
-    assert "stage 1 (groups): 2 jobs" in project.check().text
+    run(*words, "--partial", "-o", "new.part", write("data/z.jsonl", jsonl(rows)))
+    whole = run(*words, "--bad", "skip", *sorted(Path("data").iterdir())).out
+    assert run(*words, "--merge", *partials(stage), "new.part").out == whole
 
 
-def test_later_stages_are_made_from_old_compressed_and_pivot_files(project: Project) -> None:
-    results = project.results()
-    for stage in (7, 8, 10, 13):
-        shutil.rmtree(project.root / f"stages/{stage}")
-    shutil.rmtree(project.root / "out")
-    assert "stage 6" not in project.make().text
-    assert project.results() == results
-
-
-@pytest.mark.parametrize("goal", ["status", "log", "rejects"])
-def test_the_job_records_say_what_they_said(project: Project, goal: str) -> None:
-    assert project.make("-s", goal).text == Path(f"{goal}.txt").read_text()
+def test_compressed_stages_and_pivots_are_read(project: Project) -> None:
+    inputs = ["--bad", "skip", *sorted(Path("data").iterdir())]
+    stored = run("rp-combine", *Path("stages").glob("6/*/*/*.zst")).out
+    assert sorted(stored.splitlines()) == sorted(run("rp-grep", "n > 0", *inputs).out.splitlines())
+    (pivots,) = Path("stages").glob("10/*/*/*")
+    run("rp-sort", "-k", "n", "--pivots", pivots, "--dir", "bins", *inputs)
+    old_bins = files_under(Path("stages/13"))
+    assert list(files_under(Path("bins")).values()) == [
+        content for name, content in old_bins.items() if name.endswith(".jsonl")
+    ]
 
 
 def test_why_knows_the_last_run(project: Project) -> None:
-    pipeline = project.root / "pipeline.json"
+    pipeline = Path("pipeline.json")
     pipeline.write_text(pipeline.read_text().replace('"number": 2', '"number": 3'))
-    (project.root / "data/small 2.jsonl").unlink()
+    Path("data/small 2.jsonl").unlink()
     why = project.make("why").text
     assert "number went from 2 to 3" in why
     assert "data/small 2.jsonl was removed" in why
 
 
-def test_verify_drops_only_the_damaged_file(project: Project) -> None:
-    before = files_under(project.root / "stages/1")
-    damaged = min(project.root.glob("stages/1/*/*/*.part"))
-    damaged.write_bytes(damaged.read_bytes()[::-1])
-    project.make("verify")
-    lost = before.keys() - files_under(project.root / "stages/1").keys()
-    assert lost == {str(damaged.relative_to(project.root / "stages/1"))}
+def test_verify_reads_every_record_and_drops_only_the_damaged_file(project: Project) -> None:
+    before = files_under(Path("stages"))
+    outputs = sorted(Path("stages").glob("[0-9]*/*/*/*"))
+    outputs[0].write_bytes(outputs[0].read_bytes()[::-1])
+    assert f"{len(outputs)} stage files checked" in project.make("verify").text
+    assert before.keys() - files_under(Path("stages")).keys() == {
+        str(outputs[0].relative_to("stages"))
+    }
 
 
 def test_clean_knows_the_old_files_as_its_own(project: Project) -> None:
     project.make("clean")
     assert project.results() == {}
-    assert list(project.root.glob("stages/[0-9]*")) == []
+    assert list(Path("stages").glob("[0-9]*")) == []
 
 
 def test_the_makefile_can_be_written_anew(project: Project) -> None:
-    run("rp-gen", project.root / "pipeline.json")
-    assert project.make().ran == 0
+    run("rp-gen")
+    assert "/nonexistent" not in Path("Makefile").read_text()
