@@ -171,6 +171,16 @@ def test_push_and_pull_go_on_after_a_kill(store: Store, proxy: Proxy) -> None:
     assert len([r for r in proxy.take("GET") if "range" in r.headers]) == 2
 
 
+def test_a_list_of_parts_that_never_ends_is_given_up(store: Store, proxy: Proxy) -> None:
+    home = large(store)
+    kill_at(proxy, lambda r: r.query.get("partNumber") == "2", "a", "push")
+    page = b"<ListPartsResult><IsTruncated>true</IsTruncated></ListPartsResult>"
+    proxy.inject(lambda r: r.method == "GET" and "uploadId" in r.query,
+                 lambda _: Response(body=page), ALWAYS)
+    sync(home, "push", *IN_PARTS)
+    assert_round_trip(store)
+
+
 def test_an_upload_that_a_kill_left_is_aborted_when_no_longer_wanted(
     store: Store, proxy: Proxy
 ) -> None:

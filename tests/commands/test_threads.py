@@ -3,6 +3,7 @@
 import functools
 import gzip
 import random
+from operator import itemgetter
 
 import pytest
 
@@ -75,5 +76,5 @@ def test_a_pipeline_lists_hashes_and_merges_on_several_threads() -> None:
         project.write(f"data/small/{number // 20:02}/{number:03}.jsonl", jsonl([record]))
     project.make("-j4")
     records = run("cat", "data/large.jsonl").records + small
-    assert project.records() == sorted(records, key=lambda record: record["k"])
+    assert project.records() == sorted(records, key=itemgetter("k"))
     assert "none damaged" in project.make("verify").text

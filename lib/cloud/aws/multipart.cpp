@@ -65,7 +65,10 @@ bool Multipart::resume() {
       parts_[index] = {part.child_value("ETag"), part.child_value("ChecksumCRC32C")};
     }
     if (!page.child("IsTruncated").text().as_bool()) return true;
-    list.query["part-number-marker"] = page.child_value("NextPartNumberMarker");
+    // Without a way on, the parts that are not listed yet are sent again.
+    const std::string next = page.child_value("NextPartNumberMarker");
+    if (parse_count(next) <= parse_count(list.query["part-number-marker"])) return true;
+    list.query["part-number-marker"] = next;
   }
   parts_.assign(parts_.size(), {});
   return false;
