@@ -10,6 +10,7 @@ include mk/test.mk
 include mk/cloud.mk
 include mk/corpus.mk
 include mk/fuzz.mk
+include mk/stress.mk
 include mk/bench.mk
 include mk/lint.mk
 include mk/install.mk

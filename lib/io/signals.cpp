@@ -16,8 +16,8 @@ using Paths = std::set<std::string, std::greater<>>;
 
 // These change only in uninterrupted steps, so the handler can read them. It may run during exit,
 // so they are never destroyed.
-Paths& on_signal = *new Paths;   // NOLINT(cert-err58-cpp)
-Paths& on_failure = *new Paths;  // NOLINT(cert-err58-cpp)
+Paths& on_signal = *new Paths;
+Paths& on_failure = *new Paths;
 std::mutex paths_mutex;
 
 std::atomic<bool> deferring = false;
