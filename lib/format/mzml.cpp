@@ -110,7 +110,7 @@ class MzmlDecoder final : public Decoder {
         const auto group = header_.groups.find(tag_.find("ref").value_or(""));
         if (group == header_.groups.end()) continue;
         for (const MzmlParam& param : group->second) {
-          set(param.field, arena.copy(param.value), param.unit, arena);
+          set(param.field, arena.copy(repair_utf8(param.value)), param.unit, arena);
         }
       }
     }
@@ -134,7 +134,7 @@ class MzmlDecoder final : public Decoder {
   void set(size_t field, std::string_view text, std::string_view unit, Arena& arena) {
     Value& value = values_[field];
     if (!value.is_absent() || text.empty()) return;
-    const Value spelled = Value::string(arena.copy(repair_utf8(text)));
+    const Value spelled = Value::string(repair_(text, arena));
     value = to_number(spelled, arena);
     if (!value.is_number()) {
       value = spelled;

@@ -19,13 +19,15 @@ std::string attributes_but_count(const XmlTag& tag) {
 
 // The reader has turned other encodings than the usual two into UTF-8.
 void correct_encoding(std::string& prolog, const Options& options) {
-  const size_t name = prolog.find("encoding=");
-  if (name == kNowhere || name > prolog.find("?>")) return;
+  const std::string_view declaration = std::string_view(prolog).substr(0, prolog.find('>'));
+  const size_t name = declaration.find("encoding=");
+  if (name == kNowhere) return;
   const size_t begin = name + sizeof "encoding=";
-  const size_t size = prolog.find_first_of("\"'", begin) - begin;
+  const size_t end = declaration.find_first_of("\"'", begin);
+  if (end == kNowhere) return;
   const std::string wide = ascii_lower(prolog.substr(begin, 6));
   if (options.has("encoding") || wide == "utf-16" || wide == "utf-32") {
-    prolog.replace(begin, size, "UTF-8");
+    prolog.replace(begin, end - begin, "UTF-8");
   }
 }
 

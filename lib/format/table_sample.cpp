@@ -4,7 +4,7 @@
 
 #include "base/size.h"
 #include "base/utf8.h"
-#include "format/format.h"
+#include "format/line_based.h"
 #include "record/number.h"
 
 namespace rp {
@@ -46,6 +46,7 @@ TableSample first_rows(std::string_view text, size_t at, bool whole, char delimi
   TableSample sample{delimiter};
   if (!whole) text = text.substr(0, at + whole_rows(text.substr(at), delimiter));
   for (bool gap = false; at < text.size() && sample.rows.size() < kRowsSampled;) {
+    while (text.substr(at).starts_with(kByteOrderMark)) at += kByteOrderMark.size();
     SampleRow row{.begin = at, .after_gap = gap};
     row.end = at + split_row(text.substr(at), delimiter, row.cells);
     at = after_line_end(text, row.end);

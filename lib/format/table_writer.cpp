@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "format/line_based.h"
 #include "format/table.h"
 
 namespace rp {
@@ -97,9 +98,10 @@ class TableWriter final : public Writer {
     Buffer line;
     for (size_t i = 0; i < columns_.size(); ++i) {
       const std::string& name = columns_[i].name;
-      if (columns_[i].unnamed && name == made_up_name(i)) {
+      if (columns_[i].unnamed && cat(name, '_').starts_with(made_up_name(i) + '_')) {
         append_quoted(line, "");  // A row with blanks could pass for a title.
-      } else if (name.find_first_of(special) != std::string::npos || could_be_a_directive(name)) {
+      } else if (name.find_first_of(special) != std::string::npos || could_be_a_directive(name) ||
+                 name.starts_with(kByteOrderMark)) {
         append_quoted(line, name);
       } else {
         line.append(name);

@@ -22,6 +22,22 @@ size_t skip_name(std::string_view text, size_t at) {
   return at;
 }
 
+// The quote that closes the one at `open`, or a '<' before it. Values are short, so comparing a
+// word at a time beats a call.
+size_t end_of_value(std::string_view text, size_t open) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  const auto zeros = [](uint64_t word) { return (word - kOnes) & ~word & kOnes * 0x80; };
+  const uint64_t quotes = kOnes * text[open];
+  size_t at = open + 1;
+  for (; at + 8 <= text.size(); at += 8) {
+    const auto word = load<uint64_t>(text.data() + at);
+    const uint64_t stops = zeros(word ^ quotes) | zeros(word ^ kOnes * '<');
+    if (stops != 0) return at + __builtin_ctzll(stops) / 8;
+  }
+  while (at < text.size() && text[at] != text[open] && text[at] != '<') ++at;
+  return at;
+}
+
 // The character that the text between '&' and ';' stands for; 0 if there is none.
 uint32_t character_of(std::string_view name) {
   constexpr std::pair<std::string_view, char> kNamed[] = {
@@ -69,7 +85,7 @@ XmlTag::Type XmlTag::read_remark(std::string_view text) {
   return kRemark;
 }
 
-XmlTag::Type XmlTag::read_element(std::string_view text) {
+[[gnu::flatten]] XmlTag::Type XmlTag::read_element(std::string_view text) {
   const bool closing = text[begin + 1] == '/';
   size_t at = skip_name(text, begin + (closing ? 2 : 1));
   name = {text.data() + begin + (closing ? 2 : 1), text.data() + at};
@@ -84,10 +100,12 @@ XmlTag::Type XmlTag::read_element(std::string_view text) {
     if (closing || name_end == at || !text.substr(equals).starts_with('=')) return fault(equals);
     const size_t open = skip_spaces(text, equals + 1);
     if (open == text.size() || (text[open] != '"' && text[open] != '\'')) return fault(open);
-    const size_t close = text.find(text[open], open + 1);
-    if (close == kNowhere) return kCut;
-    attributes.push_back({text.substr(at, name_end - at), text.substr(open + 1, close - open - 1)});
-    if (attributes.back().value.find('<') != kNowhere) return kBroken;
+    const size_t close = end_of_value(text, open);
+    if (close == text.size()) return kCut;
+    if (text[close] == '<') return kBroken;
+    XmlAttribute& attribute = attributes.emplace_back();
+    attribute.name = {text.data() + at, name_end - at};
+    attribute.value = {text.data() + open + 1, close - open - 1};
     at = close + 1;
   }
   return fault(at);

@@ -34,6 +34,7 @@ EXPORTS = {
     "bars": BODY.replace(",", "|"),
     "sep": "sep=:\r\n" + BODY.replace(",", ":"),
     "sep saved again": "SEP=;;;\n" + BODY.replace(",", ";"),
+    "sep before the bom": "sep=,\n\ufeff" + BODY,
     "powershell": "#TYPE System.Management.Automation.PSCustomObject\n" + BODY,
     "bom and crlf": "\ufeff" + BODY.replace("\n", "\r\n"),
     "cr": BODY.replace("\n", "\r"),

@@ -22,9 +22,12 @@ def test_a_stray_cr_in_a_table_is_no_line() -> None:
     "name, text",
     [
         ("t.csv", "a;\t\nb;c;d\ne;f\n"),
+        ("t.csv", "column_3;;\n;;x\na\n"),
+        ("t.tsv", '"\ufeffa"\t\t\n1\n'),
+        ("t.blast", "\n\ufeff\n\na: 1\n\n\ufeffa: 2\n"),
     ],
 )
-def test_a_written_table_reads_back(name: str, text: str) -> None:
+def test_a_written_file_reads_back(name: str, text: str) -> None:
     records = run("rp-parse", write(name, text)).records
     assert records
     assert shell(f"rp-combine {name} -o out-{name}; rp-parse out-{name}").records == records
@@ -34,6 +37,16 @@ def test_a_written_table_reads_back(name: str, text: str) -> None:
 def test_an_mzml_header_that_cannot_be_written_again_is_refused(start: str) -> None:
     path = write("a.mzML", f'{start}<run><spectrumList><spectrum id="a"/>')
     assert "does not belong here" in run("rp-combine", path, status=1).err
+
+
+def test_an_unclosed_encoding_leaves_the_rest_of_an_mzml_header_alone() -> None:
+    start = '<?xml encoding="utf-16?><!-- " -->'
+    assert run("rp-combine", write("a.mzML", start + "<mzML><run/></mzML>")).text.startswith(start)
+
+
+def test_a_drawing_is_no_blast_block() -> None:
+    path = write("a.blast", "Target: 1\n\na: 1\n")
+    assert "a.blast:1: a drawing" in run("rp-parse", path, status=1).err
 
 
 def test_mzml_that_ends_before_its_last_spectrum_is_refused_at_any_cut() -> None:
