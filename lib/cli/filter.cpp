@@ -4,7 +4,9 @@
 #include <sys/utsname.h>
 
 #include "base/clock.h"
+#include "base/report.h"
 #include "base/utf8.h"
+#include "format/idle_options.h"
 #include "io/walk.h"
 #include "ops/apply.h"
 
@@ -76,11 +78,14 @@ Pieces Filter::pieces() const {
 }
 
 Reader& Filter::reader() {
-  if (!reader_) {
-    return reader_.emplace(options, pieces(), job_ ? job_->rejects() : options.text("rejects"),
-                           job_.has_value());
-  }
-  return *reader_;
+  if (reader_) return *reader_;
+  Reader& reader = reader_.emplace(
+      options, pieces(), job_ ? job_->rejects() : options.text("rejects"), job_.has_value());
+  if (job_) return reader;
+  std::set<const Format*> formats;
+  for (const Piece& piece : reader.pieces()) formats.insert(&format_for(options, piece.path));
+  for (const auto& warning : idle_options(options, formats)) report(warning);
+  return reader;
 }
 
 Output& Filter::output(const Format& format) {
