@@ -12,7 +12,7 @@ namespace rp {
 const OptionSpecs& reading_options();
 
 // Part of every fingerprint. Raise it when the same bytes come to be read or cut differently.
-constexpr uint64_t kReaderVersion = 1;
+constexpr uint64_t kReaderVersion = 2;
 
 enum class BadPolicy { kByFormat, kFail, kSkip };
 
