@@ -236,12 +236,8 @@ class JsonDecoder final : public Decoder {
       batch.reject(line, number, cat(problem, advice(trim(line)))).pardonable = problem != kTooDeep;
       return;
     }
-    try {
-      if (!read) read_checked(json_value(line, batch.arena), batch.start_row());
-      batch.add_row(line, number);
-    } catch (const Error& error) {  // A number out of range.
-      batch.reject(line, number, error.what());
-    }
+    if (!read) read_checked(json_value(line, batch.arena), batch.start_row());
+    batch.add_row(line, number);
   }
 
   void read_checked(const Value& record, Value* row) {
@@ -257,6 +253,14 @@ class JsonDecoder final : public Decoder {
   static std::string_view advice(std::string_view line) {
     if (line == "[" || line == "{")
       return "; each record must be on one line, as `jq -c` writes it";
+    if (line.ends_with(",") || line.ends_with(",}"))
+      return "; it has a comma too many, or is cut short";
+    for (const std::string_view word : {":NaN", ": NaN", "Infinity,", "Infinity}"}) {
+      if (line.find(word) != std::string_view::npos)
+        return "; NaN and Infinity are not JSON, so write null";
+    }
+    if (line.find('\0') != std::string_view::npos)
+      return "; it holds zero bytes, as UTF-16 does (--encoding UTF-16LE)";
     if (line.find("] \"") != std::string_view::npos && line[0] != '{') {
       return "; an access log needs the format apache";
     }

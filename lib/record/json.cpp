@@ -62,9 +62,41 @@ const char* next_stop(const char* at, const char* end) {
   return value;
 }
 
+// Half of a surrogate pair, as JavaScript leaves it when it cuts a string, is no character. Like a
+// stray byte it reads as its spelling, so the copy has its backslash doubled.
+Buffer with_lone_surrogates_spelled(std::string_view text) {
+  const auto half = [&](size_t at, std::string_view digits) {
+    return at + 6 <= text.size() && ascii_lower(text.substr(at, 3)) == "\\ud" &&
+           text[at + 1] == 'u' && digits.find(text[at + 3]) != std::string_view::npos &&
+           from_hex(text.substr(at + 2, 4));
+  };
+  Buffer copy;
+  for (size_t at = 0, size = 0; at < text.size(); at += size) {
+    size = text[at] == '\\' ? 2 : 1;
+    if (size == 2 && half(at, "89abAB") && half(at + 6, "cdefCDEF")) {
+      size = 12;
+    } else if (size == 2 && half(at, "89abcdefABCDEF")) {
+      copy.append('\\');
+    }
+    copy.append(text.substr(at, size));
+  }
+  return copy;
+}
+
+// simdjson reads a number below our range as zero. Such a number has a long exponent, or is long.
+bool may_hold_a_tiny_number(std::string_view text) {
+  if (text.size() > kMaxExponent / 2 && text.find("0.000000") != std::string_view::npos)
+    return true;
+  for (size_t at = text.find('-', 1); at < text.size(); at = text.find('-', at + 1)) {
+    if ((text[at - 1] | 0x20) != 'e' || at + 4 >= text.size()) continue;
+    if (std::all_of(text.begin() + at + 1, text.begin() + at + 5, is_digit)) return true;
+  }
+  return false;
+}
+
 // simdjson refuses valid numbers that fit neither 64 bits nor a double, so it is shown zeros.
-simdjson::error_code parse_without_numbers(std::string_view text) {
-  const Buffer copy(text);
+simdjson::error_code parse_by_our_rules(std::string_view text) {
+  const Buffer copy = with_lone_surrogates_spelled(text);
   for (char* at = copy.data(); at < copy.end();) {
     if (*at != '-' && !is_digit(*at)) {
       at += *at == '"' ? skip_json_string(at, copy.end()) - at : 1;
@@ -82,7 +114,10 @@ simdjson::error_code parse_without_numbers(std::string_view text) {
 
 std::string_view json_problem(std::string_view text) {
   const simdjson::error_code error = parse(text).error();
-  switch (error == simdjson::NUMBER_ERROR ? parse_without_numbers(text) : error) {
+  const bool doubted = error == simdjson::SUCCESS
+                           ? may_hold_a_tiny_number(text)
+                           : error == simdjson::NUMBER_ERROR || error == simdjson::STRING_ERROR;
+  switch (doubted ? parse_by_our_rules(text) : error) {
     case simdjson::SUCCESS:
       return "";
     case simdjson::NUMBER_ERROR:
@@ -104,7 +139,10 @@ std::string_view json_problem(std::string_view text) {
 
 std::optional<std::string_view> decode_json_string(std::string_view token, Arena& arena) {
   std::string_view decoded;
-  if (parse(token).get(decoded) != simdjson::SUCCESS) return std::nullopt;
+  if (parse(token).get(decoded) != simdjson::SUCCESS &&
+      parse(with_lone_surrogates_spelled(token).view()).get(decoded) != simdjson::SUCCESS) {
+    return std::nullopt;
+  }
   return arena.copy(decoded);
 }
 

@@ -67,6 +67,7 @@ Block BlockReader::next(Buffer& buffer, size_t size) {
   carry_.append(buffer.view().substr(whole));
   buffer.truncate(whole);
   offset_ += whole;
+  if (done_ && buffer.view().ends_with('\x1a')) buffer.truncate(--whole);  // DOS ends a file so.
   if (whole > 0 && !buffer.view().ends_with('\n')) buffer.append('\n');
   return {buffer.view(), done_ && reaches_end_ && !source_->stopped_early()};
 }

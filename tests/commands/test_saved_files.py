@@ -103,3 +103,8 @@ def test_a_w3c_log_is_named() -> None:
 def test_an_old_workbook_is_named() -> None:
     path = write("a.csv", bytes.fromhex("d0cf11e0a1b11ae1"))
     assert "is in Excel or Word format" in run("rp-parse", path, status=1).err
+
+
+@pytest.mark.parametrize("form", KINDS)
+def test_the_end_mark_of_dos(form: str) -> None:
+    assert_reads_right(form, sample(form).encode() + b"\x1a")

@@ -68,7 +68,8 @@ def parse_csv() -> Job:
 
 def tabs() -> Job:
     query = ("SELECT city AS key, count(*) AS count FROM read_csv('{}', delim = '\t', "
-             f"header = true, auto_detect = false, {duckdb.columns('id city url cents')}) GROUP BY 1")
+             f"header = true, auto_detect = false, {duckdb.columns('id city url cents')}) "
+             "GROUP BY 1")
     counts = awk_counts("$2", "NR > 1", "-F '\t'")
     return count("group, TSV", TABS, {}, "city",
                  [sql(query), Peer("mawk", f"{counts} {{}} > {RESULT}", reach=1e9)], "--format tsv")
