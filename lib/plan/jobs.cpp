@@ -4,7 +4,7 @@
 #include "base/binary.h"
 #include "plan/packing.h"
 #include "plan/planner.h"
-#include "scan/settings.h"
+#include "plan/reading_version.h"
 
 namespace rp {
 namespace {
@@ -49,9 +49,10 @@ Step Planner::step(const Entry& entry, std::string_view program, const Stream& s
   return step;
 }
 
-std::vector<Digest> Planner::meaning(const Entry& entry, const Step& step) const {
+std::vector<Digest> Planner::meaning(const Entry& entry, const Step& step,
+                                     uint64_t reader_version) const {
   const Task& task = step.task;
-  std::vector<Digest> parts = {digest_of(kReaderVersion, entry.kind->version, task.program,
+  std::vector<Digest> parts = {digest_of(reader_version, entry.kind->version, task.program,
                                          task.options.arguments(), step.extension, step.bins)};
   for (const auto& [stage, salt] : request_.salts) {
     if (stage <= entry.number) parts.push_back(salt);
@@ -67,7 +68,8 @@ Slices Planner::add_job(const Entry& entry, const Step& step, const Stream& stre
   const bool sees_names = step.task.sees_names || mentions_file(step.task.options);
   const bool continues = place == nullptr && unit.size() == 1 && step.files == 0;
   Slice output = descendant_of(unit);
-  std::vector<Digest> parts = meaning(entry, step);
+  std::vector<Digest> parts =
+      meaning(entry, step, reading_version(step.task.options, stream, unit));
   if (place != nullptr) {
     parts.push_back(place->family);
     output.number = place->number;

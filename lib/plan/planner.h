@@ -85,7 +85,7 @@ class Planner {
   void plan_entry(const Entry& entry, const Input* only_input);
   void add_result(const Entry& entry, const Stream& stream, const Input* only_input);
   Slices cut(const Slice& slice, const Stream& stream, const CutRule& rule, bool one_family);
-  std::vector<Digest> meaning(const Entry& entry, const Step& step) const;
+  std::vector<Digest> meaning(const Entry& entry, const Step& step, uint64_t reader_version) const;
 
   const PlanRequest& request_;
   Plan plan_;

@@ -11,7 +11,8 @@ namespace rp {
 // Those that can change what is read, and that a pipeline entry may carry.
 const OptionSpecs& reading_options();
 
-// Part of every fingerprint. Raise it when the same bytes come to be read or cut differently.
+// Raise it when the same bytes come to be read or cut differently, and say in
+// plan/reading_version.cpp which jobs that concerns.
 constexpr uint64_t kReaderVersion = 2;
 
 enum class BadPolicy { kByFormat, kFail, kSkip };

@@ -11,14 +11,25 @@ from cloud.store import Store
 from project import files_under
 
 
-@pytest.fixture
-def home(store: Store) -> Path:
-    """The project whose mirror the store holds."""
-    project = released.unpack()
+def load(store: Store, name: str) -> Path:
+    """Puts an archive's mirror in the store, and returns its project."""
+    project = released.unpack(name)
     for key, metadata in json.loads(Path("metadata.json").read_text()).items():
         content = Path("bucket", key).read_bytes()
         store.client.put_object(Bucket=store.name, Key=key, Body=content, Metadata=metadata)
     return project
+
+
+@pytest.fixture
+def home(store: Store) -> Path:
+    return load(store, "0.1.0")
+
+
+def test_a_pull_leaves_nothing_to_do(store: Store) -> None:
+    home = load(store, "0.1.0-strict")
+    sync("b", "pull", store.name)
+    assert jobs_run(make(Path("b"))) == 0
+    assert files_under(Path("b/out")) == files_under(home / "out")
 
 
 def test_a_pull_gives_every_file(store: Store, home: Path) -> None:

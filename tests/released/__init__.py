@@ -7,6 +7,7 @@ collate, match and sort, and the mirror. The archive is never made again; a new 
   bucket/    the objects that `rp-s3sync push` then wrote; metadata.json has their metadata
   GOAL.txt   what `make status`, `make log` and `make rejects` printed
 
+0.1.0-strict.tar.xz is the same without `"bad": "skip"`, set-aside records and CSV.
 The Makefile's RP_BIN was changed to /nonexistent, so that it runs the commands on PATH.
 """
 
@@ -17,7 +18,7 @@ from harness import run
 JOBS = 85
 
 
-def unpack() -> Path:
-    """Unpacks the archive here, and returns the project."""
-    run("tar", "-xf", Path(__file__).with_name("0.1.0.tar.xz"), "--no-same-owner")
+def unpack(name: str = "0.1.0") -> Path:
+    """Unpacks an archive here, and returns the project."""
+    run("tar", "-xf", Path(__file__).with_name(f"{name}.tar.xz"), "--no-same-owner")
     return Path("project").absolute()
