@@ -121,9 +121,9 @@ class GzipCompressor final : public Compressor {
   GzipCompressor() {
     isal_deflate_init(&stream_);
     stream_.gzip_flag = IGZIP_GZIP;
-    stream_.level = 1;
+    stream_.level = 3;  // At levels 1 and 2, the bytes depend on the address of the stream.
     stream_.level_buf = as_bytes(tables_.get());
-    stream_.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+    stream_.level_buf_size = ISAL_DEF_LVL3_DEFAULT;
   }
 
   void write(std::string_view bytes, bool last, const Sink& sink) override {
@@ -140,7 +140,7 @@ class GzipCompressor final : public Compressor {
 
  private:
   isal_zstream stream_;
-  Bytes tables_ = allocate_bytes(ISAL_DEF_LVL1_DEFAULT);
+  Bytes tables_ = allocate_bytes(ISAL_DEF_LVL3_DEFAULT);
   Bytes out_ = allocate_bytes(kStep);
 };
 

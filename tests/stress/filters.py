@@ -1,6 +1,5 @@
 """Each filter that writes a file or spills, run by itself, with its answer worked out in Python."""
 
-import gzip
 import json
 import random
 import shutil
@@ -53,9 +52,7 @@ FILTERS: dict[str, tuple[str, Callable[[Records], Records]]] = {
 
 
 def outputs() -> dict[str, bytes]:
-    """Of a gzip file its text, as ISA-L does not always pack that into the same bytes."""
-    return {name: gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
-            for name, content in files_under(Path("out")).items()}
+    return files_under(Path("out"))
 
 
 class Filter:
