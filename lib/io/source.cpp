@@ -50,6 +50,33 @@ class RangeSource final : public Source {
   uint64_t size_;
 };
 
+class DrainingSource final : public Source {
+ public:
+  DrainingSource(const FilePtr& file, uint64_t begin, uint64_t end)
+      : range_(file, begin, end, kToEnd),
+        descriptor_(file->descriptor()),
+        at_(begin),
+        freed_((begin + kStep - 1) / kStep * kStep) {}
+
+  size_t read(char* to, size_t size) override {
+    const size_t got = range_.read(to, size);
+    at_ += got;
+    for (; freed_ + kStep <= at_; freed_ += kStep) {
+      fallocate(descriptor_, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(freed_),
+                kStep);
+    }
+    return got;
+  }
+
+ private:
+  static constexpr uint64_t kStep = 8 * kMiB;
+
+  RangeSource range_;
+  int descriptor_;
+  uint64_t at_;
+  uint64_t freed_;
+};
+
 class CheckedSource final : public Source {
  public:
   CheckedSource(FilePtr file, uint64_t begin, uint64_t end, const Expected& expected)
@@ -161,6 +188,10 @@ SourcePtr stream_source(FilePtr file) { return std::make_unique<StreamSource>(st
 
 SourcePtr range_source(FilePtr file, uint64_t begin, uint64_t end, uint64_t size) {
   return std::make_unique<RangeSource>(std::move(file), begin, end, size);
+}
+
+SourcePtr draining_source(const FilePtr& file, uint64_t begin, uint64_t end) {
+  return std::make_unique<DrainingSource>(file, begin, end);
 }
 
 SourcePtr checked_source(FilePtr file, uint64_t begin, uint64_t end, const Expected& expected) {

@@ -52,6 +52,8 @@ SourcePtr stream_source(FilePtr file);
 // Reads the bytes from `begin` to `end` of a regular file, or to its end if that comes first.
 // If its `size` is given, a short read that stops there is taken for its end.
 SourcePtr range_source(FilePtr file, uint64_t begin, uint64_t end, uint64_t size = kToEnd);
+// Like range_source, for bytes that are read only once: their space is freed behind it.
+SourcePtr draining_source(const FilePtr& file, uint64_t begin, uint64_t end);
 // Like range_source, but hashes the very bytes that it delivers. It throws InputChanged, before it
 // ends, if they are not those expected. `expected` must outlive it.
 SourcePtr checked_source(FilePtr file, uint64_t begin, uint64_t end, const Expected& expected);

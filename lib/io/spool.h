@@ -14,6 +14,10 @@ class Spool final : public Sink {
   uint64_t size() const { return size_; }
   // The source stays valid when more is written, and when the spool is gone.
   SourcePtr read(uint64_t begin = 0, uint64_t end = kToEnd) const;
+  // Likewise, for bytes that will not be read again.
+  SourcePtr drain(uint64_t begin, uint64_t end) const {
+    return file_ ? draining_source(file_, begin, end) : read(begin, end);
+  }
 
  private:
   size_t memory_;

@@ -25,18 +25,24 @@ std::string conversion_of(const Result& result) {
 }
 
 // An application may leave out its last line feed, which would glue two lines together.
-void concatenate(const Pieces& pieces, bool text, Sink& out) {
+void concatenate(const Pieces& pieces, bool text, size_t threads, Sink& sink) {
+  Gatherer out(sink, threads > 1);
   bool open_line = false;
   for (const Piece& piece : pieces) {
     const StoredFile file(piece);
     const SourcePtr source = decompress(file.read(), compression_named(piece.path), file.name());
-    bool starts = true;
-    for (Buffer bytes; source->read_into(bytes, 512 * kKiB) > 0; bytes.clear()) {
-      if (std::exchange(starts, false) && open_line) out.write("\n");
-      out.write(bytes.view());
+    for (bool starts = true;; starts = false) {
+      Buffer& bytes = out.buffer();
+      const size_t before = bytes.size();
+      if (starts && open_line) bytes.append('\n');
+      if (source->read_into(bytes, 256 * kKiB) == 0) {
+        bytes.truncate(before);
+        break;
+      }
       open_line = text && !bytes.view().ends_with('\n');
     }
   }
+  out.flush();
 }
 
 // A large result that would be a copy of one stage file becomes a hard link to it. An edit of the
@@ -100,7 +106,7 @@ void write_result(Workspace& workspace, const Plan& plan, const Result& result, 
   for (const Slice& slice : result.slices) pieces.push_back(workspace.stages.piece_of(plan, slice));
   const std::string conversion = conversion_of(result);
   if (conversion.empty() && (pieces.size() == 1 || result.format->writer == nullptr)) {
-    return concatenate(pieces, result.format != &kRaw, out);
+    return concatenate(pieces, result.format != &kRaw, workspace.variables.threads, out);
   }
   Options options = result.reading;
   if (!options.has("regex")) options.set("format", result.format->name);

@@ -78,7 +78,7 @@ Attempt attempt(Launch launch, const std::string& chunk, const Options& options,
   return {stream_source(std::make_shared<File>(File::open(made, O_RDONLY)))};
 }
 
-// While it lives, a signal that ends this process removes a file or an empty directory.
+// While it lives, a signal that ends this process removes a file.
 class RemovedOnSignal {
  public:
   explicit RemovedOnSignal(std::string path) : path_(std::move(path)) { remove_on_signal(path_); }
@@ -100,8 +100,7 @@ std::optional<Attempt> run(Reader& reader, const Options& options, Launch launch
   const ScratchDirectory scratch(directory);
   const std::string original = join_path(scratch.path(), name);
   // Reading may wait for a pipe, so signals are not deferred yet.
-  const RemovedOnSignal first(original);
-  const RemovedOnSignal second(scratch.path());
+  const RemovedOnSignal chunk_file(original);
   if (!write_chunk(reader, original)) return std::nullopt;
   deferred.emplace();
   for (uint64_t failures = 0;; ++failures) {

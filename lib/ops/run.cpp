@@ -146,7 +146,7 @@ Runs Spill::take() {
   const auto open = [&](size_t count) {
     Runs runs;
     for (const Stored& run : std::span(stored_).first(count)) {
-      runs.push_back(read_run(run.spool->read(run.begin, run.end), "temporary file"));
+      runs.push_back(read_run(run.spool->drain(run.begin, run.end), "temporary file"));
     }
     stored_.erase(stored_.begin(), stored_.begin() + std::ssize(runs));
     return runs;
