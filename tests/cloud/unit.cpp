@@ -5,6 +5,7 @@
 #include "cloud/aws/crypto.h"
 #include "cloud/aws/parts.h"
 #include "cloud/aws/signer.h"
+#include "record/time.h"
 
 namespace rp::cloud {
 namespace {
@@ -16,7 +17,7 @@ std::string example(std::string_view method, std::string_view path, const Query&
   headers["host"] = "examplebucket.s3.amazonaws.com";
   headers["x-amz-content-sha256"] = hash;
   sign({method, url_encode_path(path), query, hash, "s3", "us-east-1",
-        parse_timestamp("2013-05-24T00:00:00Z")},
+        parse_iso_time("2013-05-24T00:00:00Z").value_or(0)},
        {"AKIAIOSFODNN7EXAMPLE", "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY"}, headers);
   return headers["authorization"];
 }
@@ -61,8 +62,8 @@ TEST_CASE("default addresses") {
 }
 
 TEST_CASE("times carry their offset") {
-  CHECK(parse_timestamp("1970-01-02T00:00:00.250Z") == 86400);
-  CHECK(parse_timestamp("1970-01-02T02:00:00+02:00") == 86400);
+  CHECK(parse_iso_time("1970-01-02T00:00:00.250Z") == 86400);
+  CHECK(parse_iso_time("1970-01-02T02:00:00+02:00") == 86400);
 }
 
 TEST_CASE("the largest object fits S3's limits on parts") {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "record/time.h"
 
 namespace rp::cloud {
 namespace {
@@ -21,7 +22,10 @@ Credentials ask_process(const std::string& command, const std::string& subject) 
   if (credentials.key_id.empty() || credentials.secret.empty()) {
     throw Error(subject, " did not print JSON with AccessKeyId and SecretAccessKey");
   }
-  if (!field("Expiration").empty()) credentials.expires = parse_timestamp(field("Expiration"));
+  if (const std::string end = field("Expiration"); !end.empty()) {
+    credentials.expires = parse_iso_time(end);
+    if (!credentials.expires) throw Error(subject, ": '", printable(end), "' is no ISO 8601 time");
+  }
   return credentials;
 }
 
@@ -51,16 +55,6 @@ Credentials find_credentials(const Profile& profile) {
   }
   throw Error("no credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give profile '",
               name, "' keys or a credential_process");
-}
-
-time_t parse_timestamp(const std::string& text) {
-  tm parts{};
-  const char* rest = strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S", &parts);
-  if (rest == nullptr) throw Error("'", printable(text), "' is no ISO 8601 time");
-  while (*rest == '.' || is_digit(*rest)) ++rest;
-  strptime(rest, "%z", &parts);
-  const long offset = parts.tm_gmtoff;
-  return timegm(&parts) - offset;
 }
 
 }  // namespace rp::cloud

@@ -18,7 +18,4 @@ struct Credentials {
 // From the environment, the profile's keys, or its credential_process. Throws if there are none.
 Credentials find_credentials(const Profile& profile);
 
-// Reads "2027-01-02T15:04:05Z", with any fraction and offset. Throws Error.
-time_t parse_timestamp(const std::string& text);
-
 }  // namespace rp::cloud
