@@ -18,18 +18,22 @@ sanitize: ## run the tests under ASan and UBSan, and those with threads under TS
 	@$(MAKE) sanitize-address
 	@$(MAKE) sanitize-thread
 
-sanitize-address sanitize-thread: sanitize-%: | build-packages test-packages cloud-packages
+sanitize-address sanitize-thread: sanitize-%: $(COMMANDS) | test-packages cloud-packages
 	@sh mk/conda.sh $(CONDA_DIR) $(CLOUD_SERVERS)
 	@PATH="$$PATH:$(CONDA_DIR)/bin" $(MAKE) sanitized RP_SANITIZER=$* BUILD=$(BUILD)/$* WERROR= \
-	  CXXFLAGS='-O1 -g1 -fno-sanitize-recover=all $($*_FLAGS)' LDFLAGS='$($*_LINKING)'
+	  PLAIN=$(BUILD) CXXFLAGS='-O1 -g1 -fno-sanitize-recover=all $($*_FLAGS)' \
+	  LDFLAGS='$($*_LINKING)'
 
 # Reports go to files, so that one counts even where a test expects its command to fail.
 REPORTS := $(abspath $(BUILD)/reports)
+# The cloud tests get plain filters: sanitized ones would not fit in a Lambda package.
+CLOUD_BIN := $(BUILD)/cloud-bin
 sanitized: $(COMMANDS) $(UNIT_TESTS) $(addprefix $(BUILD)/,$(SHARED))
-	@rm -rf $(REPORTS) && mkdir -m 1777 $(REPORTS)
+	@rm -rf $(REPORTS) $(CLOUD_BIN) && mkdir -m 1777 $(REPORTS)
+	@cp -r $(PLAIN)/bin $(CLOUD_BIN) && cp $(BUILD)/bin/rp-s3sync $(BUILD)/bin/rp-lambda $(CLOUD_BIN)
 	@options='log_path="$(REPORTS)/report":log_exe_name=1:print_stacktrace=1'; status=0; \
 	export ASAN_OPTIONS="$$options" UBSAN_OPTIONS="$$options" TSAN_OPTIONS="$$options"; \
 	$(UNIT_TESTS) || status=1; \
 	$(PYTEST) $($(RP_SANITIZER)_TESTS) || status=1; \
-	tests/cloud/isolated $(PYTEST) $($(RP_SANITIZER)_CLOUD_TESTS) || status=1; \
-	! grep -r . $(REPORTS) -h && exit $$status
+	tests/cloud/isolated $(call pytest_with,$(CLOUD_BIN)) $($(RP_SANITIZER)_CLOUD_TESTS) || status=1; \
+	! grep -rh . $(REPORTS) && exit $$status

@@ -7,8 +7,9 @@ test_PACKAGES := doctest-dev:doctest/doctest.h python3-pytest:py/pytest \
 UNIT_TESTS := $(BUILD)/tests/unit
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.cpp))
 # The tests start their own makes, which must not join this one.
-PYTEST = env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL RP_BIN=$(abspath $(BUILD)/bin) \
+pytest_with = env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL RP_BIN=$(abspath $1) \
   $(PYTHON) -B -m pytest -q -n auto
+PYTEST = $(call pytest_with,$(BUILD)/bin)
 
 $(UNIT_OBJECTS): | test-packages
 $(UNIT_TESTS): $(UNIT_OBJECTS) $(LIBRARY)

@@ -86,6 +86,7 @@ def test_a_mistake_is_found_before_anything_runs() -> None:
     assert "entry 1 (xform)" in run("rp-gen", status=2).err
 
 
+@pytest.mark.no_sanitizer("it measures memory")
 def test_top_by_many_groups_stays_near_its_budget() -> None:
     lines = [f'{{"g":{i // 2},"n":{i % 2},"pad":"{i:0150}"}}\n' for i in range(400000)]
     entry = {"file": "top", "key": "n", "by": "g", "number": 1, "lowest": True, "memory_size": 12}
