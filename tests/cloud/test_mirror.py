@@ -105,8 +105,8 @@ def one_key_per_page(proxy: Proxy, store: Store) -> None:
         for key in keys[:1]:
             body += f"<Contents><Key>{key}</Key><Size>{len(store.get(key))}</Size>"
             body += "<LastModified>2020-01-01T00:00:00.000Z</LastModified></Contents>"
+        body += f"<IsTruncated>{'true' if keys[1:] else 'false'}</IsTruncated>"
         if keys[1:]:
-            body += "<IsTruncated>true</IsTruncated>"
             body += f"<NextContinuationToken>{keys[0]}</NextContinuationToken>"
         return Response(200, f"{body}</ListBucketResult>".encode())
 
