@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "cloud/aws/crypto.h"
+#include "cloud/aws/listing.h"
 #include "cloud/aws/parts.h"
 #include "cloud/aws/signer.h"
 #include "record/time.h"
@@ -64,6 +65,18 @@ TEST_CASE("default addresses") {
 TEST_CASE("times carry their offset") {
   CHECK(parse_iso_time("1970-01-02T00:00:00.250Z") == 86400);
   CHECK(parse_iso_time("1970-01-02T02:00:00+02:00") == 86400);
+}
+
+TEST_CASE("a listing with gaps does not pass for a whole one") {
+  const auto page = [](std::string_view inside) {
+    return read_listing_page(cat("<ListBucketResult>", inside, "</ListBucketResult>"));
+  };
+  CHECK(page("").last);
+  CHECK_FALSE(page("<NextContinuationToken>t</NextContinuationToken>").last);
+  const std::string start =
+      "<Contents><Key>a</Key><LastModified>1970-01-02T00:00:00.000Z</LastModified>";
+  CHECK(page(start + "<Size>5</Size></Contents>").objects.at("a").modified == 86400);
+  CHECK_THROWS_AS(page(start + "</Contents>"), Error);
 }
 
 TEST_CASE("the largest object fits S3's limits on parts") {

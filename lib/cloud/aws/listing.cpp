@@ -10,12 +10,8 @@ namespace rp::cloud {
 ListingPage read_listing_page(std::string_view body) {
   const pugi::xml_document document = parse_xml(body, "ListBucketResult");
   const pugi::xml_node root = document.first_child();
-  const std::string_view truncated = trim(root.child_value("IsTruncated"));
-  if (truncated != "true" && truncated != "false") {
-    throw Error("the server's listing does not say whether it is complete");
-  }
-  ListingPage page{.last = truncated == "false",
-                   .next_token = root.child_value("NextContinuationToken")};
+  ListingPage page{.next_token = root.child_value("NextContinuationToken")};
+  page.last = !root.child("IsTruncated").text().as_bool(!page.next_token.empty());
   const bool encoded = root.child_value("EncodingType") == std::string_view("url");
   for (const pugi::xml_node object : root.children("Contents")) {
     const std::string key = object.child_value("Key");

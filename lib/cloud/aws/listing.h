@@ -18,8 +18,7 @@ struct ListingPage {
   std::string next_token;
 };
 
-// Throws unless `body` is a page that says of each object all that is needed, and whether more
-// follow.
+// Throws unless `body` is a whole page, with the size and the time of each object.
 ListingPage read_listing_page(std::string_view body);
 
 }  // namespace rp::cloud
