@@ -10,7 +10,8 @@ LOG = '192.0.2.1 - - [10/Oct/2000:13:55:36 -0700] "GET / HTTP/1.1" 200 1 "-" "-"
 @pytest.mark.parametrize("neighbour", [b"", b"\xff\n"])
 def test_a_bare_extra_field_is_unescaped_whatever_is_near(neighbour: bytes) -> None:
     text = f"{LOG} a\\\\b\n".encode() + neighbour
-    assert run("rp-parse", "--format", "apache", "--extra", "x", stdin=text).records[0]["x"] == "a\\b"
+    (record,) = run("rp-parse", "--format", "apache", "--extra", "x", stdin=text).records
+    assert record["x"] == "a\\b"
 
 
 def test_a_stray_cr_in_a_table_is_no_line() -> None:
