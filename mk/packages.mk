@@ -1,6 +1,6 @@
 # System packages. The goals in INSTALLING_GOALS install what is missing; the others only name it.
 
-INSTALLING_GOALS := demo test test-% bench bench-% lint sanitize sanitize-% fuzz
+INSTALLING_GOALS := demo test test-% bench bench-% lint sanitize sanitize-% fuzz stress
 PACKAGES = sh mk/packages.sh $(if $(filter $(INSTALLING_GOALS),$(MAKECMDGOALS)),install,check)
 
 # Each is PACKAGE:PROBE, where the probe is a header, a command, or py/ and a Python module.

@@ -41,6 +41,10 @@ std::vector<OutputName> name_outputs(const Step& step, const Slice& place) {
 
 }  // namespace
 
+void check_job_count(uint64_t count) {
+  if (count > kMostJobs) throw UsageError("that would make more than ", kMostJobs, " jobs");
+}
+
 Step Planner::step(const Entry& entry, std::string_view program, const Stream& stream,
                    std::string_view extension) const {
   Step step{.task = {.program = std::string(program), .options = stream.reading},
@@ -92,8 +96,7 @@ Slices Planner::add_job(const Entry& entry, const Step& step, const Stream& stre
   const auto [known, added] = job_ids_.emplace(job.id(), plan_.jobs.size());
   output.job = known->second;
   if (added) {
-    if (plan_.jobs.size() == kMostJobs)
-      throw UsageError("that would make more than ", kMostJobs, " jobs");
+    check_job_count(plan_.jobs.size() + 1);
     job.task = step.task;
     job.task.sees_names = sees_names;
     job.inputs = unit;

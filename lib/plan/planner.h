@@ -94,6 +94,8 @@ class Planner {
   std::map<std::string, Resource> resources_;
 };
 
+// Throws past the limit of a plan. Whatever multiplies slices asks before it makes them.
+void check_job_count(uint64_t count);
 // Whether any of these options names the field `_file`.
 bool mentions_file(const Options& options);
 // Those of an entry's parameters, as options of its command.

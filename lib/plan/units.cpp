@@ -37,6 +37,15 @@ bool keep_their_fields(Catalog& catalog, const Stream& stream, const Slice& a, c
          catalog.cuts(*b.input, reading, {.parts = 1}).columns;
 }
 
+// At most this many: a chunk is never smaller than a record.
+uint64_t parts_of(const Slice& slice, const CutRule& rule) {
+  const uint64_t parts =
+      rule.parts > 0 ? rule.parts : (slice.weight + rule.chunk_size - 1) / rule.chunk_size;
+  if (parts > kMostParts)
+    throw UsageError("that would make more than ", kMostParts, " chunks of one file");
+  return parts;
+}
+
 bool needs_cutting(const Slice& slice, const CutRule& rule) {
   const bool large = slice.weight > rule.chunk_size + rule.chunk_size / 4;
   const bool unfinished = rule.live && slice.input != nullptr && slice.input->open_line;
@@ -86,6 +95,7 @@ Slices Planner::slices_of(const std::vector<Input*>& inputs) const {
 Slices Planner::cut(const Slice& slice, const Stream& stream, const CutRule& rule,
                     bool one_family) {
   if (slice.input == nullptr || slice.range || slice.input->compressed) return {};
+  parts_of(slice, rule);  // Refuses too many, before the file is read.
   const Cuts& cuts = request_.catalog.cuts(*slice.input, format_part(stream.reading), rule);
   if (!cuts.possible) return {};
   Slices chunks(std::max<size_t>(cuts.ranges.size(), 1), slice);
@@ -111,13 +121,14 @@ void Planner::apply_split(Stream& stream, bool appendable) {
   if (!split && !live) return;
   CutRule rule = split ? split->second : CutRule{.parts = 1};
   rule.live = live;
+  check_job_count(std::min(rule.parts, kMostParts) *
+                  std::ranges::count_if(stream.slices, [&](const Slice& slice) {
+                    return &stream.format_of(slice) != &kRaw;
+                  }));
   Slices chunks;
   for (const Slice& slice : stream.slices) {
     const Format& format = stream.format_of(slice);
-    const uint64_t parts =
-        rule.parts > 0 ? rule.parts : (slice.weight + rule.chunk_size - 1) / rule.chunk_size;
-    if (parts > kMostParts)
-      throw UsageError("that would make more than ", kMostParts, " chunks of one file");
+    const uint64_t parts = parts_of(slice, rule);
     const bool unfinished = live && slice.input != nullptr && slice.input->open_line;
     Slices some = &format != &kRaw && (parts > 1 || unfinished)
                       ? cut(slice, stream, rule, !appendable)
@@ -134,6 +145,7 @@ void Planner::apply_split(Stream& stream, bool appendable) {
       for (Slice& chunk : some) chunk.format = &format;
     }
     if (some.empty()) some = {slice};
+    check_job_count(chunks.size() + some.size());
     chunks.insert(chunks.end(), some.begin(), some.end());
   }
   stream.slices = std::move(chunks);
@@ -174,6 +186,7 @@ std::vector<Unit> Planner::units(const Entry& entry, Stream& stream, bool rewrit
   const auto pack = [&] { add_packs(std::exchange(waiting, {}), chunk_size_of(stream), units); };
   for (const Slice& slice : stream.slices) {
     const Slices chunks = needs_cutting(slice, rule) ? cut(slice, stream, rule, false) : Slices();
+    check_job_count(units.size() + chunks.size());
     if (!waiting.empty() && !fit(waiting.back(), slice)) pack();
     // Packing stage files would make one file's next step wait for its neighbours.
     if (chunks.size() > 1 || stands_alone(slice, stream) || (slice.input == nullptr && !reduces)) {

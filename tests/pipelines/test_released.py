@@ -1,6 +1,7 @@
 """Today's commands on a stage directory of release 0.1.0.
 
-It skips bad JSON, which is read differently now, so `make` redoes its jobs. Each file must still open.
+It skips bad JSON, which is read differently now, so `make` redoes its jobs. Each file must still
+open.
 """
 
 import json

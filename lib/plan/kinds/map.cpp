@@ -100,8 +100,10 @@ Stream plan(Planner& planner, const Entry& entry, Stream input) {
   if (roles.item_is_input) input = as_plain_files(planner, entry, std::move(input));
   const std::string bucket = entry.parameters.text("map_bucket");
   const auto pair = roles.item_is_input ? pair_as_input : pair_as_parameter;
+  const Strings items = items_of(planner, bucket, entry.parameters.has("directories"));
+  check_job_count(items.size() * input.slices.size());
   Slices pairs;
-  for (const auto& item : items_of(planner, bucket, entry.parameters.has("directories")))
+  for (const auto& item : items)
     pair(planner, {roles.parameter, item}, join_path(bucket, item), input.slices, pairs);
   std::ranges::stable_sort(pairs, {}, &Slice::bin);
   Stream mapped = !roles.item_is_input ? input
