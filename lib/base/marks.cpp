@@ -27,14 +27,16 @@ struct Stripe {
     return {text.data() + offset, left >= 64 ? ~uint64_t{0} : (uint64_t{1} << left) - 1};
   }
 
+  HWY_INLINE auto load(size_t lane) const {
+    return hn::LoadU(Tag(), reinterpret_cast<const uint8_t*>(at) + lane);
+  }
   template <class Test>
   HWY_INLINE uint64_t where(const Test& test) const {
     const Tag tag;
     uint64_t bits = 0;
     for (size_t lane = 0; lane < 64; lane += hn::Lanes(tag)) {
       uint64_t part = 0;
-      hn::StoreMaskBits(tag, test(hn::LoadU(tag, reinterpret_cast<const uint8_t*>(at) + lane)),
-                        reinterpret_cast<uint8_t*>(&part));
+      hn::StoreMaskBits(tag, test(load(lane)), reinterpret_cast<uint8_t*>(&part));
       bits |= part << lane;
     }
     return bits & live;
@@ -59,30 +61,6 @@ struct Stripe {
   }
 };
 
-// Calls visit(stripe, index) on each 64 bytes, and lists the bits that it returns.
-template <class Visit>
-HWY_INLINE TextTraits for_each_stripe(std::string_view text, Offsets& list, Visit visit) {
-  constexpr size_t kSpan = 16384;  // Room for offsets is made for this many bytes at a time.
-  Buffer& out = list.storage();
-  out.clear();
-  uint64_t high = 0;
-  uint64_t backslashes = 0;
-  for (size_t start = 0; start < text.size(); start += kSpan) {
-    auto* to = reinterpret_cast<uint32_t*>(out.room((kSpan + 64) * sizeof(uint32_t)));
-    const size_t stop = std::min(text.size(), start + kSpan);
-    const auto step = [&](Stripe stripe, size_t at) HWY_ATTR {
-      high |= stripe.equal(0x80, 0x80);
-      backslashes |= stripe.equal('\\');
-      to = visit(stripe, at, to);
-    };
-    size_t at = start;
-    for (; at + 64 <= stop; at += 64) step({text.data() + at, ~uint64_t{0}}, at);
-    if (at < stop) step(Stripe::of(text, at), at);
-    out.grow_to(reinterpret_cast<char*>(to));
-  }
-  return {high == 0, backslashes != 0};
-}
-
 // Writes the offsets of the set bits. It writes kUsual at a time, needed or not, because a loop
 // that ends at the true count is mispredicted once a stripe.
 template <int kUsual>
@@ -90,7 +68,9 @@ HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
   uint32_t* end = to + std::popcount(bits);
 #if HWY_TARGET == HWY_AVX3_DL
   if constexpr (kUsual > 2) {  // AVX-512 packs the places of all the bits in one instruction.
-    __m512i places = _mm512_maskz_compress_epi8(bits, hn::Iota(Stripe::Tag(), 0).raw);
+    // On AMD cores, the form that zeroes the rest waits for the last value of its target.
+    const __m512i all = hn::Iota(Stripe::Tag(), 0).raw;
+    __m512i places = _mm512_mask_compress_epi8(all, bits, all);
     do {
       const __m512i sixteen =
           _mm512_maskz_cvtepu8_epi32(0xffff, _mm512_maskz_extracti32x4_epi32(0xf, places, 0));
@@ -114,17 +94,46 @@ HWY_INLINE uint32_t* list_bits(uint64_t bits, size_t base, uint32_t* to) {
   return end;
 }
 
+// Calls visit(stripe, index) on each 64 bytes, and lists the bits that it returns: about kUsual.
+template <int kUsual, class Visit>
+HWY_INLINE TextTraits for_each_stripe(std::string_view text, Offsets& list, Visit visit) {
+  constexpr size_t kSpan = 16384;  // Room for offsets is made for this many bytes at a time.
+  Buffer& out = list.storage();
+  out.clear();
+  const Stripe::Tag tag;
+  auto all_bits = hn::Zero(tag);  // Of the whole stripes.
+  uint64_t last_high = 0;
+  for (size_t start = 0; start < text.size(); start += kSpan) {
+    auto* to = reinterpret_cast<uint32_t*>(out.room((kSpan + 64) * sizeof(uint32_t)));
+    const size_t stop = std::min(text.size(), start + kSpan);
+    size_t at = start;
+    for (; at + 64 <= stop; at += 64) {
+      const Stripe stripe{text.data() + at, ~uint64_t{0}};
+      for (size_t lane = 0; lane < 64; lane += hn::Lanes(tag))
+        all_bits = hn::Or(all_bits, stripe.load(lane));
+      to = list_bits<kUsual>(visit(stripe, at), at, to);
+    }
+    if (at < stop) {
+      const Stripe last = Stripe::of(text, at);
+      last_high = last.equal(0x80, 0x80);
+      to = list_bits<kUsual>(visit(last, at), at, to);
+    }
+    out.grow_to(reinterpret_cast<char*>(to));
+  }
+  return {last_high == 0 && hn::AllFalse(tag, hn::TestBit(all_bits, hn::Set(tag, 0x80)))};
+}
+
 [[gnu::flatten]] TextTraits find_bytes(std::string_view text, std::string_view bytes,
                                        Offsets& found) {
   if (bytes.size() == 1) {
-    return for_each_stripe(text, found,
-                           [byte = bytes[0]](Stripe stripe, size_t at, uint32_t* to)
-                               HWY_ATTR { return list_bits<2>(stripe.equal(byte), at, to); });
+    return for_each_stripe<2>(text, found,
+                              [byte = bytes[0]](Stripe stripe, size_t /*at*/)
+                                  HWY_ATTR { return stripe.equal(byte); });
   }
   std::array<char, 4> set{};
   for (size_t i = 0; i < set.size(); ++i) set[i] = bytes[i % bytes.size()];
-  return for_each_stripe(text, found, [set](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
-    return list_bits<8>(stripe.any_of(set[0], set[1], set[2], set[3]), at, to);
+  return for_each_stripe<8>(text, found, [set](Stripe stripe, size_t /*at*/) HWY_ATTR {
+    return stripe.any_of(set[0], set[1], set[2], set[3]);
   });
 }
 
@@ -152,7 +161,7 @@ HWY_INLINE uint64_t escaped_bytes(uint64_t backslashes, uint64_t& carry) {
   return escaped;
 }
 
-[[gnu::flatten]] TextTraits mark_json(std::string_view text, std::string_view key_ends,
+[[gnu::flatten]] JsonTraits mark_json(std::string_view text, std::string_view key_ends,
                                       Offsets& events, uint64_t* string_stops) {
   std::array<char, 4> ends{};
   for (size_t i = 0; i < ends.size() && !key_ends.empty(); ++i) {
@@ -164,43 +173,48 @@ HWY_INLINE uint64_t escaped_bytes(uint64_t backslashes, uint64_t& carry) {
   uint64_t escape = 0;
   uint64_t last_quotes = 0;
   uint64_t last_ends = 0;
-  return for_each_stripe(text, events, [&](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
-    uint64_t quotes = stripe.equal('"');
-    const uint64_t backslashes = stripe.equal('\\');
-    const uint64_t feeds = stripe.equal('\n');
-    const uint64_t stops = quotes | backslashes | stripe.equal(0xe0, 0);
-    uint64_t wanted_ends = stripe.any_of(ends[0], ends[1], ends[2], ends[3]) | every_key;
-    if (HWY_UNLIKELY((backslashes | escape) != 0)) {
-      quotes &= ~escaped_bytes(backslashes, escape);
-      wanted_ends = ~uint64_t{0};  // An escape can spell any last character of a key.
-    }
-    uint64_t inside = running_parity(quotes) ^ in_string;
-    for (uint64_t open = inside & feeds; HWY_UNLIKELY(open != 0); open = inside & feeds) {
-      inside ^= -(open & -open);
-    }
-    in_string = -(inside >> 63);
-    // An escape of six bytes may have started in the last stripe.
-    wanted_ends |= last_ends == ~uint64_t{0} ? 0x1f : 0;
-    const uint64_t after_quote = quotes << 1 | last_quotes >> 63;
-    const uint64_t after_end = wanted_ends << 2 | last_ends >> 62;
-    last_quotes = quotes;
-    last_ends = wanted_ends;
-    const uint64_t colons = stripe.equal(':') & (after_end | ~after_quote) & any_key;
-    const uint64_t brackets = stripe.where([](auto bytes) HWY_ATTR {
-      const Stripe::Tag tag;  // [ ] { } less '[' are 0 in all bits but those of 2 and 32.
-      return hn::Eq(hn::And(hn::Sub(bytes, hn::Set(tag, '[')), hn::Set(tag, 0xdd)), hn::Zero(tag));
-    });
-    string_stops[at / 64] = stops;
-    return list_bits<6>(((brackets | colons) & ~inside) | feeds, at, to);
-  });
+  bool any_backslash = false;
+  const TextTraits traits =
+      for_each_stripe<6>(text, events, [&](Stripe stripe, size_t at) HWY_ATTR {
+        uint64_t quotes = stripe.equal('"');
+        const uint64_t backslashes = stripe.equal('\\');
+        const uint64_t feeds = stripe.equal('\n');
+        const uint64_t stops = quotes | backslashes | stripe.equal(0xe0, 0);
+        uint64_t wanted_ends = stripe.any_of(ends[0], ends[1], ends[2], ends[3]) | every_key;
+        if (HWY_UNLIKELY((backslashes | escape) != 0)) {
+          any_backslash = true;
+          quotes &= ~escaped_bytes(backslashes, escape);
+          wanted_ends = ~uint64_t{0};  // An escape can spell any last character of a key.
+        }
+        uint64_t inside = running_parity(quotes) ^ in_string;
+        for (uint64_t open = inside & feeds; HWY_UNLIKELY(open != 0); open = inside & feeds) {
+          inside ^= -(open & -open);
+        }
+        in_string = -(inside >> 63);
+        // An escape of six bytes may have started in the last stripe.
+        wanted_ends |= last_ends == ~uint64_t{0} ? 0x1f : 0;
+        const uint64_t after_quote = quotes << 1 | last_quotes >> 63;
+        const uint64_t after_end = wanted_ends << 2 | last_ends >> 62;
+        last_quotes = quotes;
+        last_ends = wanted_ends;
+        const uint64_t colons = stripe.equal(':') & (after_end | ~after_quote) & any_key;
+        const uint64_t brackets = stripe.where([](auto bytes) HWY_ATTR {
+          const Stripe::Tag tag;  // [ ] { } less '[' are 0 in all bits but those of 2 and 32.
+          return hn::Eq(hn::And(hn::Sub(bytes, hn::Set(tag, '[')), hn::Set(tag, 0xdd)),
+                        hn::Zero(tag));
+        });
+        string_stops[at / 64] = stops;
+        return ((brackets | colons) & ~inside) | feeds;
+      });
+  return {traits, any_backslash};
 }
 
 TextTraits mark_invisible(std::string_view text, Offsets& line_feeds, uint64_t* invisible) {
-  return for_each_stripe(text, line_feeds, [=](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
+  return for_each_stripe<2>(text, line_feeds, [=](Stripe stripe, size_t at) HWY_ATTR {
     const uint64_t feeds = stripe.equal('\n');
     invisible[at / 64] =
         stripe.equal(0xe0, 0) | stripe.equal(0x80, 0x80) | stripe.equal(' ') | stripe.equal(0x7f);
-    return list_bits<2>(feeds, at, to);
+    return feeds;
   });
 }
 
@@ -240,10 +254,10 @@ TableTraits mark_cells(std::string_view text, char delimiter, Offsets& cell_ends
   auto* row = reinterpret_cast<uint32_t*>(rows.room((text.size() + 64) * sizeof(uint32_t)));
   TableScanner scanner{delimiter};
   const TextTraits traits =
-      for_each_stripe(text, cell_ends, [&](Stripe stripe, size_t at, uint32_t* to) HWY_ATTR {
+      for_each_stripe<12>(text, cell_ends, [&](Stripe stripe, size_t at) HWY_ATTR {
         scanner.scan(stripe);
         row = list_bits<2>(scanner.row_ends, at, row);
-        return list_bits<12>(scanner.cell_ends, at, to);
+        return scanner.cell_ends;
       });
   rows.grow_to(reinterpret_cast<char*>(row));
   return {traits, (scanner.strays | scanner.in_quotes) != 0, scanner.quoted_line_ends != 0};
@@ -283,9 +297,9 @@ TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& fo
   return RP_BEST(find_bytes)(text, bytes, found);
 }
 
-TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,
+JsonTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,
                      Marks& string_stops) {
-  const TextTraits traits =
+  const JsonTraits traits =
       RP_BEST(mark_json)(text, key_ends, events, string_stops.prepare(text.size()));
   string_stops.seal(text.size());
   return traits;

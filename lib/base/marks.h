@@ -57,16 +57,19 @@ class Offsets {
 // What a pass over a text noticed on the way.
 struct TextTraits {
   bool ascii = true;
-  bool backslash = false;
 };
 
 // Lists where `bytes` (one to four of them) stand.
 TextTraits find_bytes(std::string_view text, std::string_view bytes, Offsets& found);
 
+struct JsonTraits : TextTraits {
+  bool backslash = false;
+};
+
 // Lists the line feeds of JSON lines and, outside strings, the brackets and the colons that may
 // follow a key ending in one of `key_ends`. `string_stops` marks quotes, backslashes and control
 // characters. A string ends with its line at the latest.
-TextTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,
+JsonTraits mark_json(std::string_view text, std::string_view key_ends, Offsets& events,
                      Marks& string_stops);
 
 // Lists the line feeds, and marks every byte that is not a visible ASCII character.

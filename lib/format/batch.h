@@ -39,7 +39,7 @@ class Batch {
     const size_t start = rows.size() * width_;
     if (start + width_ >= values_.size()) values_.resize(2 * (start + width_) + 1);
     Value* row = &values_[start];
-    for (size_t slot = 0; slot < width_; ++slot) row[slot] = {};
+    for (size_t slot = 0; slot < width_; ++slot) row[slot] = missing_;
     return row;
   }
   void add_row(std::string_view text, uint32_t line) { rows.push_back({text, line}); }
@@ -60,6 +60,7 @@ class Batch {
  private:
   size_t width_ = 0;
   std::vector<Value> values_;
+  Value missing_;  // Copying it takes two stores, where setting each member takes five.
 };
 
 }  // namespace rp

@@ -54,7 +54,7 @@ class JsonDecoder final : public Decoder {
   [[gnu::flatten]] void decode(const Block& block, Batch& batch) override {
     text_ = block.text.data();
     arena_ = &batch.arena;
-    const TextTraits traits = mark_json(block.text, key_ends_, events_, stops_);
+    const JsonTraits traits = mark_json(block.text, key_ends_, events_, stops_);
     escapes_ = traits.backslash;
     const bool check_lines = check_all_ || (!traits.ascii && !is_utf8(block.text));
     const uint32_t* event = events_.all().data();

@@ -52,6 +52,7 @@ BlockReader::BlockReader(const Piece& piece, const Settings& settings)
 
 Block BlockReader::next(Buffer& buffer, size_t size) {
   buffer.clear();
+  buffer.room(size + size / 4);  // So that it need not move when a block follows a carried line.
   buffer.append(carry_.view());
   size_t whole = 0;
   while (whole == 0 && !done_) {

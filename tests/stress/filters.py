@@ -75,7 +75,7 @@ class Filter:
         assert right
 
     def read(self, name: str) -> Records:
-        text = run("zstd", "-dc", f"out/{name}").out if ".zst" in name else self.right[name]
+        text = run("zstd", "-dcf", f"out/{name}").out
         lines = text if name.endswith(".json") else b"[" + b",".join(text.splitlines()) + b"]"
         return list(json.loads(lines))
 

@@ -42,7 +42,6 @@ TEST_CASE("bytes are found where a plain loop finds them") {
     const TextTraits traits = find_bytes(text, "\n", found);
     REQUIRE(listed(found) == places_of(text, "\n"));
     REQUIRE(traits.ascii == places_of(text, "\xe9").empty());
-    REQUIRE(traits.backslash == !places_of(text, "\\").empty());
     find_bytes(text, "\na\xe9", found);
     REQUIRE(listed(found) == places_of(text, "\na\xe9"));
   }
@@ -71,7 +70,7 @@ TEST_CASE("JSON events are those of a plain loop, less the colons of unwanted ke
     const std::string_view alphabet = round % 2 == 0 ? "kkxxx\"\"\"::[]{}\n" : "k\\\\\\\":{\t\n";
     const Buffer buffer = padded(dice.text(alphabet, dice.below(400)));
     const std::string_view text = buffer.view();
-    mark_json(text, "k", events, stops);
+    REQUIRE(mark_json(text, "k", events, stops).backslash == !places_of(text, "\\").empty());
     REQUIRE(listed(stops, text.size()) == places_of(text, "\"\\\t\n"));
     const Places found = listed(events);
     Places wanted = json_events(text);
