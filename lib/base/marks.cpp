@@ -280,13 +280,14 @@ HWY_AFTER_NAMESPACE();
 
 // Highway's own dispatch is in libhwy.so, which in version 1.0 spends 3 ms calibrating a timer when
 // it loads: longer than many jobs take.
+// The compiler's own test would ask the processor again, which is slow in a virtual machine.
 #if HWY_ARCH_X86_64
-#define RP_BEST(kernel)                                                          \
-  (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("vpclmulqdq") \
-       ? N_AVX3_DL::kernel                                                       \
-   : __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")            \
-       ? N_AVX2::kernel                                                          \
-       : HWY_STATIC_DISPATCH(kernel))
+#define _Bool bool  // As this header spells it.
+#include <sys/platform/x86.h>
+#define RP_BEST(kernel)                                                                   \
+  (CPU_FEATURE_ACTIVE(AVX512_VBMI2) && CPU_FEATURE_ACTIVE(VPCLMULQDQ) ? N_AVX3_DL::kernel \
+   : CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(BMI2)             ? N_AVX2::kernel    \
+                                                                      : HWY_STATIC_DISPATCH(kernel))
 #else
 #define RP_BEST(kernel) HWY_STATIC_DISPATCH(kernel)
 #endif

@@ -56,14 +56,11 @@ Filter::Filter(Arguments& arguments)
 }
 
 Pieces Filter::pieces() const {
-  Pieces pieces;
-  for (const auto& path : operands) pieces.push_back(Piece::whole(path));
   const auto list = job_ ? job_->list : options.find("files-from");
-  if (list) {
-    for (Piece& piece : read_piece_list(*list)) pieces.push_back(std::move(piece));
-  } else if (pieces.empty()) {
-    pieces.push_back(Piece::whole("-"));
-  }
+  Pieces pieces = list ? read_piece_list(*list) : Pieces();
+  pieces.insert(pieces.begin(), operands.size(), Piece());
+  std::ranges::transform(operands, pieces.begin(), Piece::whole);
+  if (!list && pieces.empty()) pieces.push_back(Piece::whole("-"));
   if (options.has("range") && (options.has("part") || pieces.size() != 1)) {
     throw UsageError("--range takes one input, and no --part");
   }

@@ -40,9 +40,10 @@ const OptionSpecs& format_options() {
 
 const Format& format_named(std::string_view name) {
   const std::string lower = ascii_lower(name);
-  for (const Format* format : kFormats) {
-    if (format->name == lower || lists(format->aliases, lower)) return *format;
-  }
+  const auto* found = std::ranges::find(kFormats, lower, &Format::name);
+  if (found == std::end(kFormats))
+    found = std::ranges::find_if(kFormats, [&](auto* f) { return lists(f->aliases, lower); });
+  if (found != std::end(kFormats)) return **found;
   const std::string advice = suggestion(name, format_names());
   throw UsageError("unknown format '", name, "'",
                    advice.empty() ? "; the formats are " + join(format_names(), ", ") : advice);

@@ -36,7 +36,10 @@ class ReopeningSource final : public Source {
 }  // namespace
 
 // A new descriptor is the lowest that is free, so its number tells how many are in use.
-bool is_short_of_descriptors(const File& file) { return file.descriptor() >= getdtablesize() / 2; }
+bool is_short_of_descriptors(const File& file) {
+  static const int limit = getdtablesize();
+  return file.descriptor() >= limit / 2;
+}
 
 SourcePtr reopening_source(OpenStretch open, uint64_t begin, uint64_t end, uint64_t step) {
   return std::make_unique<ReopeningSource>(std::move(open), begin, end, step);

@@ -14,6 +14,7 @@ namespace rp {
 namespace {
 
 constexpr size_t kMagicSize = 4;
+constexpr size_t kFirstRead = 8 * kKiB;  // All of a small file comes with one call.
 
 void refuse_other_archives(std::string_view start, const std::string& name) {
   constexpr std::pair<std::string_view, std::string_view> kArchives[] = {
@@ -92,7 +93,7 @@ TextFile::TextFile(const Piece& piece, const Settings& settings)
 void TextFile::begin_with(SourcePtr source) {
   rest_ = std::move(source);
   head_.clear();
-  rest_->fill(head_, kMagicSize);
+  if (rest_->read_into(head_, kFirstRead) > 0) rest_->fill(head_, kMagicSize);
 }
 
 SourcePtr TextFile::unread() {
