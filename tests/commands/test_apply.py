@@ -53,7 +53,8 @@ def test_an_empty_chunk_starts_nothing(name: str, text: str) -> None:
     assert run("rp-apply", write(name, text), "--", "false").out == b""
 
 
-@pytest.mark.parametrize("content", [b"\xef\xbb\xbf\r\n\0\xff", gzip.compress(b"x"), b"\n"])
+@pytest.mark.parametrize("content",
+                         [b"\xef\xbb\xbf\r\n\0\xff", gzip.compress(b"x", mtime=0), b"\n"])
 def test_a_raw_file_is_neither_changed_nor_cut(content: bytes) -> None:
     write("a.pdf", content)
     assert run("rp-apply", "a.pdf", "--", "cat", "input.pdf").out == content
