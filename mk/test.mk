@@ -6,8 +6,8 @@ test_PACKAGES := doctest-dev:doctest/doctest.h python3-pytest:py/pytest \
   comet-ms:comet-ms ssw-align:ssw-align pandoc:pandoc poppler-utils:pdftotext
 UNIT_TESTS := $(BUILD)/tests/unit
 UNIT_OBJECTS := $(call objects,$(wildcard tests/unit/*.cpp))
-# The tests start their own makes, which must not join this one.
-pytest_with = env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL RP_BIN=$(abspath $1) \
+# The tests start their own makes, which must not join this one or take its build directory.
+pytest_with = env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u BUILD RP_BIN=$(abspath $1) \
   $(PYTHON) -B -m pytest -q -n auto
 PYTEST = $(call pytest_with,$(BUILD)/bin)
 
