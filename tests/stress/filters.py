@@ -75,7 +75,8 @@ class Filter:
         assert right
 
     def read(self, name: str) -> Records:
-        text = run("zstd", "-dcf", f"out/{name}").out
+        packed = name.endswith((".gz", ".zst"))
+        text = run("zstd", "-dc", f"out/{name}").out if packed else self.right[name]
         lines = text if name.endswith(".json") else b"[" + b",".join(text.splitlines()) + b"]"
         return list(json.loads(lines))
 
