@@ -1,5 +1,7 @@
 """Every command on JSON lines, in shapes that are hard on one step or another."""
 
+from dataclasses import replace
+
 from bench import duckdb
 from bench.duckdb import AS_LINES, RESULT, checksum, digest, json_fields, json_lines
 from bench.model import Input
@@ -22,12 +24,14 @@ def value(field: str) -> str:
     return f"(json->>'{field}')::{TYPES.get(field, 'VARCHAR')}"
 
 
-def count(name: str, source: Input, key: str, flags: str = "") -> Job:
+def count(name: str, source: Input, key: str) -> Job:
     order = "-nf" if key in TYPES else "-f"
     query = f"SELECT {key}, count(*) AS count FROM {table('{}', key)} GROUP BY 1 ORDER BY 1"
+    small = miller(f"count -g {key} then sort {order} {key}")
+    if source.suffix == ".zst":  # Miller's own --prepipe sometimes closes the pipe too early.
+        small = replace(small, command="zstd -dc {} | " + small.command.replace("{}", ""))
     return Job(name, source, f"rp-collate -k {key}", {"file": "collate", "key": key},
-               digest(table(RESULT, f"{key} count"), order=key),
-               [sql(query), miller(f"count -g {key} then sort {order} {key}", f"--jsonl {flags}")])
+               digest(table(RESULT, f"{key} count"), order=key), [sql(query), small])
 
 
 def count_nested() -> Job:
@@ -161,7 +165,7 @@ JOBS = [
     sort("sort, equal keys", ORDERS, "version"),
     merge(),
     count("group, gzip", GZIP_ORDERS, "city"),
-    count("group, zstd", ZSTD_ORDERS, "city", "--prepipe 'zstd -dc'"),
+    count("group, zstd", ZSTD_ORDERS, "city"),
     count("group, 40-byte records", READINGS, "k"),
     sort("sort, 40-byte records", READINGS, "v", "t k"),
     count("group, 20 KB records", DOCUMENTS, "topic"),
