@@ -19,8 +19,8 @@ class Peer:
     streams: bool = True
 
 
-def sql(query: str, form: str = duckdb.AS_JSON) -> Peer:
-    return Peer("DuckDB", shlex.join(duckdb.argv(f"COPY ({query}) TO {form}")),
+def sql(query: str, form: str = duckdb.AS_JSON, first: str = "") -> Peer:
+    return Peer("DuckDB", shlex.join(duckdb.argv(f"{first}COPY ({query}) TO {form}")),
                 streams=False)
 
 

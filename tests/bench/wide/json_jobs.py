@@ -54,14 +54,14 @@ def aggregate(name: str, ours: str, theirs: str, statistic: str) -> Job:
                [sql(query), miller(verbs)])
 
 
-def sort(name: str, source: Input, keys: str, others: str = "seq session") -> Job:
+def sort(name: str, source: Input, keys: str, others: str = "seq session", first: str = "") -> Job:
     fields = keys.split(",")
     query = f"FROM {LINES} ORDER BY {', '.join(map(value, fields))}"
     flags = " ".join(f"{'-nf' if field in TYPES else '-f'} {field}" for field in fields)
     checked = " ".join(dict.fromkeys(fields + others.split()))
     return Job(name, source, f"rp-sort -k {keys}", {"file": "sort", "identifier": fields},
                digest(table(RESULT, checked), order=", ".join(f'"{field}"' for field in fields)),
-               [sql(query, AS_LINES), miller(f"sort {flags}")])
+               [sql(query, AS_LINES, first), miller(f"sort {flags}")])
 
 
 def merge() -> Job:
@@ -169,5 +169,6 @@ JOBS = [
     count("group, 40-byte records", READINGS, "k"),
     sort("sort, 40-byte records", READINGS, "v", "t k"),
     count("group, 20 KB records", DOCUMENTS, "topic"),
-    sort("sort, 20 KB records", DOCUMENTS, "rank", "id topic"),
+    # With its default limit, DuckDB runs out of 24 GB of memory on 10 GB of these.
+    sort("sort, 20 KB records", DOCUMENTS, "rank", "id topic", "SET memory_limit = '10GB'; "),
 ]
