@@ -104,7 +104,7 @@ def alignments() -> Job:
     return count("group, blast", ALIGNMENTS, {"format": "blast"}, "target_name", [
         Peer("ripgrep into mawk",
              f"{RIPGREP} 'target_name: .*' {{}} | {awk_counts('$2')} > {RESULT}"),
-        Peer("mawk", f"{awk_counts('$2', '/^t/')} {{}} > {RESULT}", reach=1e9)])
+        Peer("mawk", f"{awk_counts('$2', '/^t/')} {{}} > {RESULT}")])
 
 
 def split() -> Job:
